@@ -1,0 +1,1 @@
+"""How the flows are run: the server, schedules, the webhook receiver and CI templates."""

@@ -1,0 +1,1 @@
+"""Coding agents should make each mistake once."""

@@ -1,0 +1,1 @@
+"""The task graph: gate, parents, dependents and dispatch."""

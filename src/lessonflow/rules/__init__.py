@@ -1,0 +1,1 @@
+"""The files that agents load, their upkeep, and the measure of whether they work."""

@@ -1,0 +1,1 @@
+"""Redmine, Gitea and GitHub behind one interface."""

@@ -1,0 +1,1 @@
+"""One side effect each, under one retry and failure-hook policy."""
