@@ -1,0 +1,175 @@
+"""Reads a tool call's input, and splits a shell command into its simple commands without running a shell."""
+
+from lessonflow.lean import jsontext
+from lessonflow.lean.patterns import Pattern
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_STRING_FIELD = Pattern(r'"(\w{1,40})":\s{0,9}"((?:[^"\\]++|\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])*+)')
+_HEREDOC = Pattern(r"""(?<!<)<<-?[ \t]{0,9}(['"\\]?)([A-Za-z_][\w-]*+)""")
+_TOKEN = Pattern(
+    r"""(?sx) \\\r?\n | \#[^\n]*+
+    | (?P<redirect> \d?(?:>>?|<)&[\d-] ) | (?P<into> [\d&]?(?:>[>|]?|<<?[<-]?)(?!\() )
+    | (?P<open> [$<>]?\( ) | (?P<close> \) ) | (?P<end> [;&|\n] )
+    | (?P<word> (?: [^\s;&|()<>'"\\$]++ | \$(?!\() | \\.? | '[^']*+'? | "(?:[^"\\]++|\\.?)*+"? )++ )"""
+)
+_QUOTING = Pattern(r"""(?s)'([^']*+)'?|"((?:[^"\\]++|\\.?)*+)"?|\\\r?\n|\\(\W)""")
+_ESCAPE_IN_QUOTES = Pattern(r"""\\(?=["$`])|(?<=\\)\\""")
+
+_EDITOR_VERBS = ("view", "create", "str_replace", "insert", "undo_edit")
+_SHELLS = ("sh", "bash", "zsh", "dash", "fish", "pwsh", "powershell")
+_KEYWORDS = ("if", "then", "elif", "else", "fi", "while", "until", "do", "done", "esac", "!", "{", "}")
+_HEADERS = ("for", "case", "select", "function")
+_MAX_NESTING = 2
+
+# Programs that run the rest of their line, and those of their options that take a value.
+_WRAPPERS = {
+    "sudo": ("-u", "-g", "-D"),
+    "doas": ("-u",),
+    "env": ("-u", "-C"),
+    "timeout": ("-k", "-s", "--signal", "--kill-after"),
+    "gtimeout": ("-k", "-s", "--signal", "--kill-after"),
+    "nice": ("-n",),
+    "stdbuf": ("-i", "-o", "-e"),
+    "time": (),
+    "nohup": (),
+    "setsid": (),
+    "exec": (),
+    "command": (),
+}
+
+
+def fields_of(tool_input: "str | dict[str, Any]") -> "dict[str, Any]":
+    """A call's arguments. JSON that was cut short gives the strings that it still holds; bare text gives none."""
+    if isinstance(tool_input, dict):
+        return tool_input
+    if not _is_json_object(tool_input):
+        return {}
+    try:
+        return dict(jsontext.loads(tool_input))
+    except ValueError:
+        return {name: jsontext.loads(f'"{text}"') for name, text in reversed(_STRING_FIELD.findall(tool_input))}
+
+
+def command_of(tool_input: "str | dict[str, Any]") -> str:
+    """The shell command in a call's input, or "" when it is not a shell call."""
+    if isinstance(tool_input, str) and not _is_json_object(tool_input):
+        command = "" if _is_bare_path(tool_input.strip()) else tool_input
+    else:
+        fields = fields_of(tool_input)
+        command = _as_command(fields.get("command") or fields.get("cmd"))
+        if command in _EDITOR_VERBS and "path" in fields:
+            return ""
+    return "" if command.lstrip().startswith("*** Begin Patch") else command.strip()
+
+
+def simple_commands(command: str) -> list[list[str]]:
+    """The words of each simple command, less redirections, heredoc bodies, assignments and wrappers such as sudo."""
+    return _commands(command, _MAX_NESTING)
+
+
+def program_of(word: str) -> str:
+    """The name that a program goes by, wherever it is installed."""
+    return word.replace("\\", "/").rpartition("/")[2].removesuffix(".exe")
+
+
+def _is_json_object(text: str) -> bool:
+    text = text.lstrip("\ufeff \t\r\n")
+    return text.startswith("{") and text[1:].lstrip().startswith(('"', "}"))
+
+
+def _is_bare_path(text: str) -> bool:
+    return text == "N/A" or (" " not in text and (text.startswith("/") or text[1:3] in (":\\", ":/")))
+
+
+def _as_command(value: object) -> str:
+    if not isinstance(value, list):
+        return value if isinstance(value, str) else ""
+    words = [str(word) for word in value]
+    return _script_of(words) or " ".join(map(_quoted, words))
+
+
+def _quoted(word: str) -> str:
+    is_plain = word and all(letter.isalnum() or letter in "-_./=:,@+%" for letter in word)
+    return word if is_plain else "'" + word.replace("'", "'\\''") + "'"
+
+
+def _script_of(words: list[str]) -> str:
+    """What `bash -lc SCRIPT` and its kin are asked to run."""
+    if words and program_of(words[0]) in _SHELLS:
+        for option, script in zip(words[1:], words[2:], strict=False):
+            if option.lower() == "-command" or (option[:1] == "-" and option[1:].isalpha() and option[-1] == "c"):
+                return script
+    return ""
+
+
+def _commands(command: str, nesting: int) -> list[list[str]]:
+    commands = []
+    for words in map(_unwrapped, _split(_without_heredocs(command))):
+        if nesting and (script := _script_of(words)):
+            commands += _commands(script, nesting - 1)
+        elif words and words[0] not in _HEADERS:
+            commands.append(words)
+    return commands
+
+
+def _without_heredocs(command: str) -> str:
+    if "<<" not in command:
+        return command
+    lines = command.split("\n")
+    whole_lines = {line.strip() for line in lines}
+    kept, terminator = [], ""
+    for line in lines:
+        if terminator:
+            terminator = "" if line.strip() == terminator else terminator
+            continue
+        kept.append(line)
+        # `1<<n` in a quoted script is no heredoc, while a real one may have lost its end to truncation.
+        if (start := _HEREDOC.search(line)) and (start[1] or start[2].isupper() or start[2] in whole_lines):
+            terminator = start[2]
+    return "\n".join(kept)
+
+
+def _split(command: str) -> list[list[str]]:
+    commands: list[list[str]] = [[]]
+    words, outer, is_target = commands[0], [], False
+    for token in _TOKEN.finditer(command):
+        kind = token.lastgroup
+        if kind == "word" and not is_target:
+            words.append(_unquoted(token[0]))
+        elif kind == "close" and outer:
+            words = outer.pop()
+        elif kind in ("open", "close", "end"):
+            if kind == "open":
+                outer.append(words)
+            commands.append(words := [])
+        is_target = kind == "into"
+    return commands
+
+
+def _unquoted(word: str) -> str:
+    if "'" not in word and '"' not in word and "\\" not in word:
+        return word
+    return _QUOTING.sub(lambda part: part[1] or part[3] or _ESCAPE_IN_QUOTES.sub("", part[2] or ""), word)
+
+
+def _unwrapped(words: list[str]) -> list[str]:
+    start = 0
+    while start < len(words):
+        word = words[start]
+        if word in _KEYWORDS or ("=" in word and word.partition("=")[0].isidentifier()):
+            start += 1
+        elif program_of(word) in _WRAPPERS and words[start : start + 2] != ["command", "-v"]:
+            start = _after_options(words, start + 1, _WRAPPERS[program_of(word)])
+        else:
+            break
+    return words[start:]
+
+
+def _after_options(words: list[str], start: int, with_value: tuple[str, ...]) -> int:
+    """Where the wrapped command starts: past the wrapper's options, and past a duration such as `30s`."""
+    while start < len(words) and (words[start][:1] == "-" or words[start].rstrip("smhd").replace(".", "").isdigit()):
+        start += 2 if words[start] in with_value else 1
+    return start
