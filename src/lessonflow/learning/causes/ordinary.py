@@ -1,0 +1,144 @@
+"""Failures that teach nothing: noise (nothing went wrong) and the ordinary course of programming."""
+
+from lessonflow.lean.patterns import Pattern
+from lessonflow.learning.causes.cause import Cause
+from lessonflow.learning.causes.failure import Failure, label_of
+
+_CALLED_OFF = (
+    "doesn't want to proceed", "doesn't want to take this action", "sibling tool call", "cancelled: parallel tool",
+    "interrupted by user", "aborted by user", "rejected by user", "cancelled by user", "canceled by user",
+    "user rejected", "user denied", "user dismissed", "user cancelled", "user aborted", "user declined",
+    "tool execution aborted", "operation was aborted", "operation cancelled", "requested permissions to",
+    "requires approval", "require approval", "tool permission request failed", "permission for this", "streaming fallback",
+    "exit plan mode?", "answer questions?", "plan rejected",
+)  # fmt: skip
+_SIGNALLED = (130, 137, 141, 143, 144, -1)
+_OUTAGES = (
+    "internal server error", "bad gateway", "service unavailable", "gateway timeout", "status code 5", "status code: 5",
+    "http 50", "rate limit", "too many requests", "status code 429", "overloaded", "timed out", "timeout", "etimedout",
+    "econnreset", "connection reset", "socket hang up", "connection closed", "transport closed", "deadline exceeded",
+    "temporarily unavailable", "unknown process id", "posix_spawn", "bad credentials", "failed to connect to",
+    "couldn't connect to server", "connection refused", "econnrefused", "internal error",
+)  # fmt: skip
+
+# What test runners, compilers and linters print when they did their job and found something.
+_REPORTS = (
+    "--- fail", "\nfail\t", "[build failed]", "test result: failed", "could not compile", "error[e", "panicked at",
+    "= failures =", "short test summary", "assertionerror", "assertion failed", "failed (failures", "failed (errors",
+    "(fail)", "(pass)", "expect(", "test files ", "test suites:", "tests failed", "test failed", " fail  ", "\nnot ok ",
+    "error ts", "problems (", "problem (", "code style issues", "formatter would", "would reformat", "diff in ",
+    "build failed", "build failure", "compilation failed", "compilation error", "error cs", "failed!  -", "failures:",
+    "failures!", " examples, ", " assertions, ", "offenses detected", "undefined reference", "conflict (",
+    "could not apply", "automatic merge failed", "not possible to fast-forward", "cannot be cleanly created", "✓ ",
+)  # fmt: skip
+_DIAGNOSTIC = Pattern(r"(?m)\.[a-z]{1,6}[:(]\d{1,6}[:,]\d{1,4}\)?:? |\.[a-z]{1,6}:\d{1,6}: (?:error|warning)")
+
+_CHECKERS = (
+    "pytest", "unittest", "tox", "nox", "mypy", "pyright", "ruff", "black", "flake8", "pylint", "tsc", "eslint", "biome",
+    "prettier", "jest", "vitest", "mocha", "playwright", "turbo", "nx", "make", "just", "task", "mise", "rake", "cmake",
+    "ctest", "ninja", "bazel", "gcc", "g++", "clang", "rustc", "javac", "swiftc", "xcodebuild", "gradle", "gradlew",
+    "mvn", "mvnw", "rspec", "rubocop", "phpunit", "phpstan", "pest", "shellcheck", "pre-commit", "gofmt", "shellspec",
+)  # fmt: skip
+_CHECKING_WORDS = ("test", "lint", "check", "build", "vet", "clippy", "fmt", "format", "verify", "audit", "analy",
+                   "validate", "compile", "watch", "wait", "e2e", "spec", "bench")  # fmt: skip
+_RUNNING = ("go run", "cargo run", "swift run", "dotnet run", "npm run", "pnpm run", "bun run", "git commit")
+
+# Programs whose exit status is an answer, and commands that ask whether something is there.
+_ASKERS = (
+    "grep", "egrep", "rg", "ugrep", "diff", "cmp", "test", "[", "[[", "ls", "find", "fd", "which", "type", "command",
+    "where", "pgrep", "pkill", "kill", "ps", "lsof", "stat", "printenv", "false", "cat", "head", "tail", "wc",
+)  # fmt: skip
+_PROBES = (
+    "which", "command", "type", "where", "git rev-parse", "git ls-files", "git check-ignore", "git config", "git grep",
+    "git cat-file", "git describe", "npm view", "npm whoami", "npm ls", "npm info", "pnpm view", "pip show",
+    "gh auth status", "tmux has-session", "tmux capture-pane", "tmux kill-session", "docker info", "brew list",
+)  # fmt: skip
+_PROBING_OPTIONS = ("--help", "--version", "help", "version")
+_ABSENT = ("no such file or directory", "no pull requests found", "nothing to commit", "no checks reported")
+_OPTIONAL_FILES = ("MEMORY.md",)
+
+
+def noise(reason: str) -> Cause:
+    """A failure in which nothing went wrong through the agent."""
+    return Cause("noise", f"noise:{reason}", f"Noise: {reason}")
+
+
+def work(reason: str) -> Cause:
+    """A failure that is part of programming."""
+    return Cause("work", f"work:{reason}", f"Ordinary work: {reason}")
+
+
+def called_off(failure: Failure) -> Cause | None:
+    """A person or the agent's harness stopped the call."""
+    opening = failure.lower[:400]
+    if any(map(opening.__contains__, _CALLED_OFF)) and not (failure.is_shell and failure.exit_code in (1, 2)):
+        return noise("the call was refused or cancelled")
+    return None
+
+
+def probe(failure: Failure) -> Cause | None:
+    """The call asked whether something exists, and the answer was no."""
+    if not failure.is_shell:
+        is_probe = failure.path.endswith(_OPTIONAL_FILES) and "not exist" in failure.lower
+    else:
+        is_probe = _asks_only(failure) or _is_survey(failure)
+    return noise("a probe found nothing") if is_probe else None
+
+
+def report(failure: Failure) -> Cause | None:
+    """The output is the report of a test runner, compiler, linter or merge."""
+    if _only_reads(failure):
+        return None
+    if failure.says(_REPORTS) or ("syntaxerror" not in failure.lower and _DIAGNOSTIC.search(failure.text)):
+        return work("a test, build, check or merge found a problem")
+    return None
+
+
+def outage(failure: Failure) -> Cause | None:
+    """Something that the call depends on was down or slow."""
+    return work("an outage or a wait that ran out") if failure.says(_OUTAGES) else None
+
+
+def check(failure: Failure) -> Cause | None:
+    """The command builds, tests or runs the project's own code, so what it says is about that code."""
+    return work("a test, build or check failed") if any(map(_checks, failure.commands)) else None
+
+
+def answer(failure: Failure) -> Cause | None:
+    """The exit status only carried an answer, such as "no match", or the process was stopped from outside."""
+    if failure.exit_code in _SIGNALLED:
+        return noise("the process was stopped")
+    if _only_reads(failure) and not any(f"\n{words[0]}: " in "\n" + failure.lower for words in failure.commands):
+        return noise("a search or comparison answered no")
+    return noise("there was nothing to find") if failure.says(_ABSENT) else None
+
+
+def _only_reads(failure: Failure) -> bool:
+    readers = (*_ASKERS, "cd", "echo", "printf", "sed", "nl", "sort", "uniq", "cut", "tr")
+    return bool(failure.commands) and all(words[0] in readers for words in failure.commands)
+
+
+def _asks_only(failure: Failure) -> bool:
+    if not failure.commands or "no matches found: " in failure.lower:
+        return False
+    words = failure.culprit()
+    if words[-1] in _PROBING_OPTIONS:
+        return failure.says(("command not found", "unknown command", "unrecognized", "not recognized", "usage:"))
+    label = label_of(words)
+    return label[0] in _PROBES or " ".join(label) in _PROBES
+
+
+def _is_survey(failure: Failure) -> bool:
+    """`ls` over several candidates, or with its complaints redirected, expects some of them to be missing."""
+    if "no such file" not in failure.lower or not ("\nls: " in "\n" + failure.lower):
+        return False
+    operands = [word for words in failure.commands if words[0] == "ls" for word in words[1:] if word[:1] != "-"]
+    return len(operands) > 1 or "2>" in failure.command or "||" in failure.command
+
+
+def _checks(words: list[str]) -> bool:
+    label = label_of(words)
+    if label[0] in _ASKERS:
+        return False
+    joined = " ".join(label)
+    return label[0] in _CHECKERS or joined.startswith(_RUNNING) or any(word in joined for word in _CHECKING_WORDS)

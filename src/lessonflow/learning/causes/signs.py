@@ -1,0 +1,80 @@
+"""The form of the tables of well-known causes, and how a failure is looked up in one."""
+
+from lessonflow.lean.patterns import Pattern
+from lessonflow.learning.causes.cause import Cause
+from lessonflow.learning.causes.failure import Failure, is_token, label_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+
+class Sign:
+    """One cause, known by any of its lower-case `cues`, provided that `pattern` is found and `when` holds.
+
+    The texts are templates over `{tool}`, `{program}`, `{command}` (with subcommands) and `{name}` (the pattern's
+    matching group). The summary and prevention use only fields that the key uses, so one key always reads the same.
+    """
+
+    __slots__ = ("cues", "key", "pattern", "prevention", "severity", "summary", "when")
+
+    def __init__(
+        self,
+        key: str,
+        cues: tuple[str, ...],
+        summary: str,
+        prevention: str = "",
+        severity: str = "low",
+        pattern: str = "",
+        when: "Callable[[Failure], bool] | None" = None,
+    ) -> None:
+        self.key = key
+        self.cues = cues
+        self.summary = summary
+        self.prevention = prevention
+        self.severity = severity
+        self.pattern = pattern
+        self.when = when
+
+    def name_in(self, failure: Failure) -> str | None:
+        """What the message names ("" if nothing), or None when the rest of the sign does not fit."""
+        if self.when and not self.when(failure):
+            return None
+        if not self.pattern:
+            return ""
+        match = Pattern(self.pattern).search(failure.text)
+        return match and (match[match.lastindex] if match.lastindex else "")
+
+
+class Family:
+    """Signs of one category, in order: the first that fits decides."""
+
+    __slots__ = ("category", "signs")
+
+    def __init__(self, category: str, *signs: Sign) -> None:
+        self.category = category
+        self.signs = signs
+
+    def __call__(self, failure: Failure) -> Cause | None:
+        for sign in self.signs:
+            for cue in sign.cues:
+                if cue in failure.lower:
+                    if (name := sign.name_in(failure)) is not None:
+                        return self._cause(sign, failure, name)
+                    break
+        return None
+
+    def _cause(self, sign: Sign, failure: Failure, name: str) -> Cause:
+        """A word that is no plain token still tells lessons apart, but is not shown and earns no prevention."""
+        label = label_of(failure.culprit(name))
+        fields = {"tool": [failure.tool], "program": label[:1], "command": label, "name": [name]}
+        used = {field: words for field, words in fields.items() if f"{{{field}}}" in sign.key}
+        key = sign.key.format_map({field: " ".join(words) for field, words in used.items()})
+        texts = {field: shown(words) for field, words in used.items()}
+        prevention = "" if "…" in "".join(texts.values()) else sign.prevention.format_map(texts)
+        return Cause("lesson", key, sign.summary.format_map(texts), self.category, sign.severity, prevention)
+
+
+def shown(words: list[str]) -> str:
+    """The words as a summary may hold them."""
+    return " ".join(word if is_token(word) else "…" for word in words)
