@@ -1,0 +1,66 @@
+"""What the files of a git checkout say about it. Running git would cost the hook more than all else it does."""
+
+import os
+
+from lessonflow.lean import disk
+from lessonflow.lean.patterns import Pattern
+
+_ORIGIN = Pattern(r'(?ims)^\s*+\[(?:remote\s+"origin"|remote\.origin)\][^[]*?^\s*+url\s*=\s*"?([^\r\n"]++)')
+_REMOTE_URL = Pattern(r"(?i)[a-z+]+://(?:[^/]*@)?([^/@]+?)(?::\d*)?/+(.*)|(?:[^/@]+@)?([^/:@]{2,}):/*(.*)")
+# A number names a task at the start of a segment or after a word that says so, but `node-20` and dates do not.
+_TASK = Pattern(
+    r"(?i)(?:(?:^|/)#?|(?:^|[/_-])(?:issues?|task|ticket|gh|bug|bugfix|fix|feat|feature)[-_#]?)"
+    r"(?!20\d\d(?:[-_/]?[01]\d(?:[-_/]?[0-3]\d)?)(?:$|\D))([1-9]\d{0,6})(?:$|[-_/])"
+)
+
+
+class Checkout:
+    """A work tree. Worktrees of one repository have the same `common_dir`."""
+
+    def __init__(self, root: str, git_dir: str) -> None:
+        self.root = root
+        self.git_dir = git_dir
+        self.common_dir = os.path.normpath(os.path.join(git_dir, _text(git_dir, "commondir")))
+
+    def origin(self) -> str:
+        """The origin as `host/owner/name`, the same whichever way its URL is spelt; empty if there is none."""
+        found = _ORIGIN.search(_text(self.common_dir, "config"))
+        return normalised(found[1].strip(), os.path.dirname(self.common_dir)) if found else ""
+
+    def branch(self) -> str:
+        head = _text(self.git_dir, "HEAD")
+        return head.removeprefix("ref: refs/heads/") if head.startswith("ref: refs/heads/") else ""
+
+
+def checkout_around(folder: str) -> Checkout | None:
+    """The innermost checkout that holds `folder`."""
+    folder = os.path.realpath(folder)
+    while True:
+        git_dir = os.path.join(folder, ".git")
+        if os.path.isfile(git_dir):
+            git_dir = os.path.join(folder, _text(folder, ".git").removeprefix("gitdir: "))
+        if os.path.exists(os.path.join(git_dir, "HEAD")):
+            return Checkout(folder, os.path.normpath(git_dir))
+        folder, name = os.path.split(folder)
+        if not name:
+            return None
+
+
+def normalised(url: str, base: str) -> str:
+    """Drop scheme, credentials, port and `.git`. A local path is made absolute against `base`."""
+    remote = None if url.startswith("file://") else _REMOTE_URL.fullmatch(url)
+    if remote:
+        name = "/".join(part for part in remote.groups() if part).lower()
+    else:
+        name = os.path.realpath(os.path.join(base, url.removeprefix("file://")))
+    return name.rstrip("/").removesuffix(".git").rstrip("/")
+
+
+def task_in(branch: str) -> int | None:
+    """The task number in a branch name such as `fix/624-lockfile` or `issue-624`."""
+    found = None if branch.startswith(("release", "dependabot/", "renovate/")) else _TASK.search(branch)
+    return int(found[1]) if found else None
+
+
+def _text(folder: str, name: str) -> str:
+    return os.fsdecode(disk.read(os.path.join(folder, name))).strip()

@@ -1,0 +1,46 @@
+"""Making events. Every event is made here, so nothing reaches the journal unredacted or unbounded."""
+
+import os
+
+from lessonflow.clock import stamp
+from lessonflow.journal.redaction import redact
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+Event = dict[str, "Any"]
+
+FORMAT = 1
+TEXT_LIMIT = 4_000
+SYNCED = "sync"
+"""The `origin` of an event that came from another machine, and is therefore not trusted."""
+
+_CUT = "\n[…]\n"
+
+
+def new_event(kind: str, *, id: str = "", ts: str = "", session: str = "", agent: str = "", **fields: "Any") -> Event:
+    """Give the same `id` each time the same thing is seen, and it counts once. Fields that are None are left out."""
+    event = {"v": FORMAT, "id": id or os.urandom(10).hex(), "kind": kind, "ts": ts or stamp()}
+    given = {"session": session, "agent": agent} | fields
+    return event | {name: _cleaned(value) for name, value in given.items() if value is not None}
+
+
+def safe_text(text: str, limit: int = TEXT_LIMIT) -> str:
+    """Redacted, and cut to its head and tail. The first, wide cut saves time; the last must not split a secret."""
+    return clipped(redact(clipped(text, limit * 8)), limit)
+
+
+def clipped(text: str, limit: int) -> str:
+    half = (limit - len(_CUT)) // 2
+    return text if len(text) <= limit else text[:half] + _CUT + text[-half:]
+
+
+def _cleaned(value: "Any") -> "Any":
+    if isinstance(value, str):
+        return safe_text(value) if value else value
+    if isinstance(value, dict):
+        return {name: _cleaned(item) for name, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [_cleaned(item) for item in value]
+    return value

@@ -1,0 +1,68 @@
+"""Small whole-file reads and writes on `os` alone. What they create is private to the user."""
+
+import os
+
+_BINARY = getattr(os, "O_BINARY", 0)
+
+
+def read(path: str) -> bytes:
+    """The file's bytes, or none if it is absent."""
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return b""
+
+
+def replace(path: str, data: bytes, mode: int = 0o600, durable: bool = False) -> None:
+    """Build the file aside and rename it into place, so that no reader and no crash sees half of it."""
+    aside = f"{path}.{os.urandom(6).hex()}.tmp"
+    try:
+        _write(aside, data, os.O_EXCL, mode, durable)
+        os.replace(aside, path)
+    except BaseException:
+        remove(aside)
+        raise
+
+
+def append(path: str, data: bytes, durable: bool = False) -> None:
+    """Add to the end in one write, which POSIX never interleaves with another process's."""
+    _write(path, data, os.O_APPEND, 0o600, durable)
+
+
+def remove(path: str) -> None:
+    try:
+        os.unlink(path)
+    except FileNotFoundError:
+        pass
+
+
+def names_in(folder: str) -> list[str]:
+    """The folder's entries in order, or none if it is absent."""
+    try:
+        return sorted(os.listdir(folder))
+    except FileNotFoundError:
+        return []
+
+
+def make_folder(path: str) -> None:
+    """Unlike `os.makedirs`, make the missing parents private too."""
+    if not os.path.isdir(path):
+        make_folder(os.path.dirname(os.path.abspath(path)))
+        os.makedirs(path, 0o700, exist_ok=True)
+
+
+def _write(path: str, data: bytes, how: int, mode: int, durable: bool) -> None:
+    flags = os.O_WRONLY | os.O_CREAT | _BINARY | how
+    try:
+        descriptor = os.open(path, flags, mode)
+    except FileNotFoundError:
+        make_folder(os.path.dirname(path))
+        descriptor = os.open(path, flags, mode)
+    try:
+        if os.write(descriptor, data) < len(data):
+            raise OSError(f"no space left to write {path}")
+        if durable:
+            os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,114 @@
+"""Fold a lesson's events and decisions into a Lesson, and keep it in the index."""
+
+import json
+from collections import Counter
+from sqlite3 import Connection
+from typing import Any
+
+from lessonflow.journal.events import SYNCED, Event
+from lessonflow.journal.fulltext import searchable
+from lessonflow.learning.cards import card_of
+from lessonflow.learning.lesson import Draft, Lesson, Status
+from lessonflow.learning.lessons import OF_LESSON
+
+_LATEST = 200
+_STATUS_AFTER: dict[str, Status] = {"resolution": "RESOLVED", "reopening": "NEEDS_FIX", "dismissal": "DISMISSED"}
+
+
+def refold(db: Connection, touched: set[str]) -> None:
+    done: set[str] = set()
+    for cause in sorted(touched):
+        if cause not in done:
+            causes = _linked_to(db, cause)
+            done.update(causes)
+            _replace(db, causes)
+
+
+def _linked_to(db: Connection, cause: str) -> list[str]:
+    """The causes of one lesson. It is named after the first: the oldest that nobody merged into another."""
+    sql = """
+        WITH RECURSIVE linked (id) AS (SELECT ? UNION SELECT other FROM links JOIN linked ON cause = id)
+        SELECT id FROM linked JOIN causes USING (id)
+        ORDER BY EXISTS (SELECT 1 FROM links WHERE cause = id AND merged_into), rank
+    """
+    return [linked for (linked,) in db.execute(sql, (cause,))]
+
+
+def _replace(db: Connection, causes: list[str]) -> None:
+    for cause in causes:
+        db.execute("UPDATE causes SET lesson = ?1 WHERE id = ?2 AND lesson IS NOT ?1", (causes[0], cause))
+        for (seq,) in db.execute("DELETE FROM lessons WHERE id = ? RETURNING seq", (cause,)).fetchall():
+            db.execute("DELETE FROM lesson_text WHERE rowid = ?", (seq,))
+    lesson = _fold(db, causes[0])
+    if lesson is None:
+        return
+    row = (lesson.id, lesson.kind, lesson.status, lesson.source, bool(lesson.decisions), lesson.count, lesson.sessions)
+    rest = (lesson.first, lesson.last, card_of(lesson, causes), json.dumps(lesson))
+    seq = db.execute(f"INSERT INTO lessons VALUES (NULL{', ?' * 11})", row + rest).lastrowid
+    text = "\n".join((lesson.summary, lesson.fix, lesson.prevention, *(lesson.draft or ())[1:]))
+    db.execute("INSERT INTO lesson_text (rowid, text) VALUES (?, ?)", (seq, searchable(text)))
+
+
+def _fold(db: Connection, lesson_id: str) -> Lesson | None:
+    def select(sql: str) -> list[Any]:
+        return db.execute(sql, (lesson_id,)).fetchall()
+
+    decided = [json.loads(body) for (body,) in select(f"SELECT body FROM decisions WHERE {OF_LESSON} ORDER BY ts, id")]
+    [(count, sessions, first, last)] = select(
+        f"SELECT count(*), count(DISTINCT session), min(ts), max(ts) FROM events WHERE {OF_LESSON}"
+    )
+    if not count and not decided:
+        return None
+    [(kind, tool, summary, category, severity, own, origin)] = select(
+        "SELECT kind, tool, summary, category, severity, prevention, origin FROM causes WHERE id = ?"
+    )
+    agents: Counter[str] = Counter()
+    subagents: Counter[str] = Counter()
+    for agent, subagent, seen in select(
+        f"SELECT agent, subagent, count(*) FROM events WHERE {OF_LESSON} GROUP BY 1, 2"
+    ):
+        agents[agent] += seen
+        subagents[subagent] += seen
+    latest = select(
+        "SELECT id, files, advice FROM events WHERE seq IN"
+        f" (SELECT seq FROM events WHERE {OF_LESSON} ORDER BY ts DESC LIMIT {_LATEST}) ORDER BY ts DESC, id"
+    )
+    advice = [tuple(json.loads(given)) for _, _, given in latest if given]
+    local = {event["kind"]: event for event in decided if event.get("origin") != SYNCED}
+    files = Counter(file for _, named, _ in latest for file in named.splitlines())
+    return Lesson(
+        *(lesson_id, kind, tool, summary, origin == SYNCED and "resolution" not in local, category, severity),
+        _status(decided, advice),
+        *_trusted_advice(local, advice, own),
+        _draft(decided, advice),
+        *(count, sessions, first or decided[0]["ts"], last or decided[-1]["ts"]),
+        *(dict(agents), dict(subagents), dict(files.most_common(10))),
+        anchors=[event_id for event_id, _, _ in latest[:: max(1, len(latest) // 4)]][:5],
+        decisions=local,
+    )
+
+
+def _status(decided: list[Event], advice: list[tuple[str, ...]]) -> Status:
+    """The last word decides, and a local one before any from another machine."""
+    ruling = [event for event in decided if event["kind"] in _STATUS_AFTER]
+    if ruling := [event for event in ruling if event.get("origin") != SYNCED] or ruling:
+        return _STATUS_AFTER[ruling[-1]["kind"]]
+    written = any(source == "imported" or (fix and source != "inferred") for source, fix, _ in advice)
+    return "RESOLVED" if written else "NEEDS_FIX"
+
+
+def _trusted_advice(local: dict[str, Event], advice: list[tuple[str, ...]], own: str) -> tuple[str, str, Any]:
+    if resolution := local.get("resolution"):
+        return resolution["fix"], resolution["prevention"] or own, "resolved"
+    logged = [fix for source, fix, _ in advice if source == "logged"]
+    return next(filter(None, logged), ""), own, "own" if own else "logged" if logged else ""
+
+
+def _draft(decided: list[Event], advice: list[tuple[str, ...]]) -> Draft | None:
+    """People's words before an inferred fix, and among those the commonest. A local `resolve` settles it."""
+    if resolutions := [event for event in decided if event["kind"] == "resolution"]:
+        latest = resolutions[-1]
+        return Draft("remote", latest["fix"], latest["prevention"]) if latest.get("origin") == SYNCED else None
+    drafts = Counter(given for given in advice if given[0] != "logged" and any(given[1:]))
+    best = max(drafts, key=lambda given: (given[0] != "inferred", drafts[given]), default=None)
+    return Draft._make(best) if best else None

@@ -1,0 +1,60 @@
+"""A lesson: the events with one cause, and what was decided about them."""
+
+import json
+from typing import Any, Literal, NamedTuple
+
+from lessonflow.journal.events import Event
+
+Status = Literal["NEEDS_FIX", "RESOLVED", "DISMISSED"]
+
+
+class Draft(NamedTuple):
+    """Advice that nobody here has vouched for. It reaches no agent until it is accepted."""
+
+    source: Literal["remote", "imported", "inferred"]
+    fix: str
+    prevention: str
+
+
+class Lesson(NamedTuple):
+    id: str
+    kind: Literal["failure", "correction", "nomination"]
+    """A nomination is a prompt that looks like a correction. Its text never leaves the machine or enters a rule."""
+    tool: str
+    summary: str
+    foreign: bool
+    """The summary came from another machine, and no local `resolve` has vouched for it."""
+    category: str
+    severity: str
+    status: Status
+    fix: str
+    prevention: str
+    source: Literal["resolved", "logged", "own", ""]
+    """Who wrote Fix and Prevention: a local `resolve`, a local `log`, or lessonflow for a well-known cause."""
+    draft: Draft | None
+    count: int  # type: ignore[assignment]
+    sessions: int
+    first: str
+    last: str
+    agents: dict[str, int]
+    subagents: dict[str, int]
+    """Occurrences by subagent type; the main agent's are under the empty name."""
+    files: dict[str, int]
+    """The commonest files among the latest occurrences."""
+    anchors: list[str]
+    """Some of its events. Decisions name them, and so find the lesson again if the grouping changes."""
+    decisions: dict[str, Event]
+    """The latest local decision of each kind."""
+
+    def reference(self) -> dict[str, Any]:
+        return {"lesson": self.id, "kind": self.kind, "summary": self.summary, "events": self.anchors}
+
+    def as_dict(self) -> dict[str, Any]:
+        """For `--json`."""
+        fields = self._asdict() | {"draft": self.draft and self.draft._asdict()}
+        return {name: value for name, value in fields.items() if name not in ("anchors", "decisions")}
+
+    @classmethod
+    def from_json(cls, body: str) -> "Lesson":
+        lesson = cls(*json.loads(body))
+        return lesson._replace(draft=Draft(*lesson.draft)) if lesson.draft else lesson

@@ -1,0 +1,72 @@
+"""A project is one repository, whichever clone, worktree or subfolder it is seen from."""
+
+import os
+
+from lessonflow.checkout import Checkout, checkout_around
+from lessonflow.lean import disk
+from lessonflow.lean.digest import digest
+
+NAME_FILE = "lessonflow-project"
+
+
+class Project:
+    """`root` is this checkout, `state` the project's private folder, and `home` the folder of all projects."""
+
+    def __init__(self, checkout: Checkout, name: str, home: str) -> None:
+        self.checkout = checkout
+        self.root = checkout.root
+        self.name = name
+        self.home = home
+        label = "".join(letter for letter in os.path.basename(name) if letter.isascii() and letter.isalnum())
+        self.key = f"{label[:24].lower() or 'project'}-{digest(name, size=6)}"
+        self.state = os.path.join(home, "projects", self.key)
+
+    def __repr__(self) -> str:
+        return f"Project({self.name!r})"
+
+    def file(self, *parts: str) -> str:
+        """A path in the project's private folder."""
+        return os.path.join(self.state, *parts)
+
+    def note_root(self, ledger: str) -> None:
+        """Add this checkout to a ledger: `checkouts` are all that were seen, `installs` those that ran `init`."""
+        entry = self.file(ledger, digest(self.root))
+        if not os.path.exists(entry):
+            disk.replace(entry, os.fsencode(self.root))
+
+    def forget_root(self, ledger: str) -> None:
+        disk.remove(self.file(ledger, digest(self.root)))
+
+
+def roots_in(state: str, ledger: str) -> list[str]:
+    """The checkouts noted in a ledger of the project whose private folder is `state`."""
+    folder = os.path.join(state, ledger)
+    return [os.fsdecode(disk.read(os.path.join(folder, name))) for name in disk.names_in(folder) if "." not in name]
+
+
+def locate(folder: str, home: str) -> Project | None:
+    """The project around `folder`. If its origin has changed since last time, its journal comes along."""
+    checkout = checkout_around(folder)
+    if checkout is None:
+        return None
+    name_file = os.path.join(checkout.common_dir, NAME_FILE)
+    former = os.fsdecode(disk.read(name_file)).strip()
+    project = Project(checkout, checkout.origin() or former or _local_name(checkout), home)
+    if former and former != project.name:
+        from lessonflow.journal.follow import follow
+
+        follow(Project(checkout, former, home), project)
+    try:
+        project.note_root("checkouts")
+        if former != project.name:
+            disk.replace(name_file, os.fsencode(project.name + "\n"), mode=0o644)
+    except OSError:
+        pass  # A sandbox may keep either folder read-only; the name is worked out the same way next time.
+    return project
+
+
+def _local_name(checkout: Checkout) -> str:
+    # Derived and not random, so that hooks which race to name a new repository agree.
+    created = os.stat(os.path.join(checkout.common_dir, "config")).st_mtime_ns
+    label = os.path.basename(os.path.dirname(checkout.common_dir))
+    return f"local/{digest(checkout.common_dir, created, size=6)}/{label}"

@@ -1,0 +1,47 @@
+"""Thresholds and status names from the repository's `lessonflow.toml`. Nothing here can send data anywhere."""
+
+import dataclasses
+from pathlib import Path
+from typing import Any, ClassVar, Self, TypeVar
+
+from lessonflow.errors import LessonflowError
+from lessonflow.project import Project
+
+T = TypeVar("T")
+
+
+def option(default: T, description: str) -> T:
+    """A field of a `Table`. A value in the file must have the type of the default."""
+    return dataclasses.field(default_factory=lambda: default, metadata={"description": description})
+
+
+@dataclasses.dataclass(frozen=True)
+class Table:
+    """One `[table]` of lessonflow.toml. Pydantic would take the quick commands three times their budget."""
+
+    table: ClassVar[str]
+
+    @classmethod
+    def of(cls, project: Project) -> Self:
+        file = Path(project.root, "lessonflow.toml")
+        values = read_toml(file).get(cls.table, {})
+        if not isinstance(values, dict):
+            raise LessonflowError(f"{file}: {cls.table} must be a [table]")
+        defaults = dataclasses.asdict(cls())
+        for key, value in values.items():
+            if key not in defaults:
+                raise LessonflowError(f"{file}: [{cls.table}] has no {key}; it takes {', '.join(defaults)}")
+            if type(value) is not type(defaults[key]) or (isinstance(value, int) and value < 0):
+                raise LessonflowError(f"{file}: [{cls.table}] {key} must be a value like {defaults[key]!r}")
+        return cls(**values)
+
+
+def read_toml(file: Path) -> dict[str, Any]:
+    if not file.exists():
+        return {}
+    import tomllib
+
+    try:
+        return tomllib.loads(file.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise LessonflowError(f"{file} is not valid UTF-8 TOML: {error}") from None
