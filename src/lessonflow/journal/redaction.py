@@ -1,184 +1,235 @@
 """Takes secrets out of text before it is stored. Hook-safe.
 
 A shape is a *lead* (a name, a flag, a provider's prefix) and the *value* that follows it. Time is linear because a
-value either fails within a bounded distance, or succeeds and is never read again. No value crosses the end of a JSON
-string or splits an escape, so JSON text stays valid.
+pattern either fails within a bounded distance, or succeeds and is never tried on that text again. No value crosses
+the end of a JSON string or splits an escape, so JSON text stays valid.
 """
 
 from lessonflow.lean.patterns import Pattern
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
 MASK = "[REDACTED]"
 _MAX_PASSES = 4
+_COMMAND = Pattern(r"(?:[^\n;&|\\]++|&(?!&)|[;|](?! )|\\\\\\n|\\\r?\n|\\(?!n))*+")
 
 
 class _Shape:
-    """`lead` is sought in the lower-cased text, if that holds one of the `cues`; `value` must follow in the original.
+    """A secret whose `lead` starts at one of the `cues`, which are plain text; both are sought in lower case.
 
-    The secret is the value's last group. Where the value has no group, it is the lead and the value together.
+    The first of the `values` to follow it decides: its last group is the secret, or with no group all from the cue on.
     """
 
-    def __init__(self, cues: str, lead: str, value: str) -> None:
-        self.cues, self.lead, self.value = cues.split("|"), Pattern(lead), Pattern(value)
+    def __init__(self, cues: str, lead: str, *values: str) -> None:
+        self.cues, self._lead, self._values = cues.split("|"), Pattern(lead), [Pattern(value) for value in values]
 
-    def spans(self, text: str, lowered: str) -> list[tuple[int, int]]:
-        spans, position = [], 0
-        while lead := self.lead.search(lowered, position):
-            position = lead.end()
-            if value := self.value.match(text, position):
-                position = value.end()
-                spans.append(value.span(value.lastindex) if value.lastindex else (lead.start(), position))
-        return spans
+    def masks(self, text: str, lowered: str, cue: str) -> "Iterator[tuple[int, int, str]]":
+        read_to = 0
+        for start, end in self._leads(text, lowered, cue):
+            for pattern in self._values:
+                if start >= read_to and (value := pattern.match(text, end)):
+                    read_to, quote = value.end(), value.groupdict().get("quote", "")
+                    secret = value.span(value.lastindex) if value.lastindex else (start, read_to)
+                    yield *secret, quote + MASK + quote
 
-
-def _word(word: str) -> str:
-    """`word` at the start of a word. Looking behind afterwards lets the engine skip ahead by the first letter."""
-    return rf"{word}(?:(?<![a-z0-9]{word})|(?<=\\[nrt]{word})|(?<=%[23][0-9a-f]{word}))"
-
-
-def _prefixed(prefixes: str, rest: str) -> _Shape:
-    return _Shape(prefixes, _word_among(prefixes), rest)
+    def _leads(self, text: str, lowered: str, cue: str) -> "Iterator[tuple[int, int]]":
+        start = -1
+        while (start := lowered.find(cue, start + 1)) >= 0:
+            if lead := self._lead.match(lowered, start):
+                yield start, max(lead.end(), start + len(cue))
 
 
-def _word_among(words: str) -> str:
-    return "(?:" + "|".join([_word(word.replace(".", r"\.")) for word in words.split("|")]) + ")"
+class _Anywhere(_Shape):
+    """A secret whose lead may be anywhere in a text that holds a cue."""
+
+    def _leads(self, text: str, lowered: str, cue: str) -> "Iterator[tuple[int, int]]":
+        return (lead.span() for lead in self._lead.finditer(lowered))
 
 
-def _option_of(programs: str, option: str, value: str) -> _Shape:
-    """An option that holds a secret only for these programs, as `-p` does not for mkdir."""
-    return _Shape(programs, _word_among(programs), rf"(?:\\\n|[^\n|;&\"]|\"(?![,:}}\]])){{0,300}}?[ \t]{option}{value}")
+class _Option(_Shape):
+    """An option, in its exact case, that holds a secret only for the programs in the cues: `-p` does not for mkdir."""
+
+    def _leads(self, text: str, lowered: str, cue: str) -> "Iterator[tuple[int, int]]":
+        end = 0
+        while (start := lowered.find(cue, end)) >= 0 and (command := _COMMAND.match(lowered, start)):
+            end = command.end()
+            yield from (lead.span() for lead in self._lead.finditer(text, start, end))
 
 
-# Values.
-_END = r"(?=[\s\"'`\\,;&|)\]}]|\.(?!\w)|\Z)"
-_STRING_ENDS = r"\s{0,99}+(?:[,:}\]]|\Z)"
+# Punctuation. In JSON text a quote may follow backslashes, and a line break is an escape.
+# A word also starts after such an escape, a percent-escape or a terminal's colour code.
+_WORD_START = r"(?:(?<![a-z0-9])(?<!\\(?=[bfnrtu]))|(?<=\\[nrt])|(?<=%[23][0-9a-f])|(?<=[\[;]\dm)|(?<=[\[;]\d\dm))"
+_END = r"(?=[\s\"'`\\,;&|)\]}\x1b]|[.:?!](?!\S)|\Z)"
+_LINE_END = r"(?= {1,40}+#|[\r\n\"]|\\{1,8}+[rn]|\Z)"
+_BREAK = r"(?:\s|\\{1,8}+[nr]){1,40}+"
+_QUOTE = r"(?:\\{0,7}+[\"'])"
+_STRING_ENDS = r"\s*+(?:[,:}\]]|\Z)"
+_OPENING = rf"(?:{_QUOTE}(?!{_STRING_ENDS})|`)?+"
+_SIGN = r"[ \t]{0,40}+(?::=|=>|=(?![=~])|:(?!:))[ \t]{0,40}+"
+_IS = rf"(?:{_QUOTE}\]?{_SIGN}(?![\d.e+-]{{1,99}}+{_END})|{_SIGN})"
+_GAP = rf"(?:[ \t]{{1,9}}+|{_QUOTE}, ?(?={_QUOTE}))(?![-<>])"
+
+# What stands where a secret could, and is none: references, placeholders, paths, code, types and plain words.
 _NO_SECRET = (
-    r"(?!\[REDACTED\]|\$[{(]|\{\{|<[A-Za-z][\w -]{0,40}>|(?:\.{1,2}|~)/|[A-Z]:[\\/]|/[A-Za-z][a-z._-]{0,30}/|https?://"
-    r"|(?:self|this|os|process|import|env|config|settings|args|opts|options|req|request|ctx|secrets|var)\.[A-Za-z_]"
-    r"|[A-Za-z_.]{1,60}(?:\((?!\d)|\[[\"'\\A-Za-z\]]|<[A-Za-z])"
-    r"|(?:\\{0,2}\$(?:env:)?(?:[A-Z_][A-Z0-9_]{0,60}|[A-Za-z_]{1,60}|\d)|%\w{1,60}%|%s|\{[\w.]{0,60}\}|/[\w.-]{0,12}"
-    r"|\d{1,3}|[^\w\s]{1,40}|(?i:x{3,40}|true|false|null|nil|none|undefined|yes|no|await|new|str|string|int|number"
+    r"(?!\[REDACTED\]|\\{0,2}\$[{(]|\{\{|<[A-Za-z][\w -]{0,40}>|(?:\.{1,2}|~)/|[A-Z]:[\\/]|/[A-Za-z][a-z._-]{0,30}/"
+    r"|https?://|(?:self|this|os|process|import|env|config|settings|args|options|req|request|secrets|var)\.[A-Za-z_]"
+    r"|[A-Za-z_.]{1,60}+(?:\((?!\d)|\[(?:[\"'\\A-Za-z\]]|\d\])|<[A-Za-z])"
+    r"|[a-z_.]{0,40}(?:password|secret|token|key|auth)[,)]|\\{0,2}\$(?:env:|[A-Z_][A-Z0-9_]{0,60}+/)"
+    r"|(?:\\{0,2}\$(?:[A-Z_][A-Z0-9_]{0,60}+|[A-Za-z_]{1,60}+|\d)|%\w{1,60}+%|%s|\{[\w.]{0,60}+\}|/[\w.-]{0,12}+"
+    r"|\d{1,3}|[^\w\s\"'\\]{1,40}|(?i:x{3,40}|true|false|null|nil|none|undefined|yes|no|await|new|str|string|int|number"
     rf"|bool|boolean|bytes|any|unknown|required|optional|missing|unset|read|write|include|omit|redacted)){_END})"
 )
-_ESCAPE = r"\\{2}(?![\\\"nrt])|\\[^\s\"'\\nrt]"
-_BARE = rf"((?![\[{{(])(?:[^\s\"'`\\,;&|)\]}}]++|{_ESCAPE}|[,;&|)\]}}](?=[\w!@#%^*+])(?![\w.-]{{1,40}}=))+)"
-_IN_DOUBLE_QUOTES = rf"(?P<e>\\{{0,7}}+)\"(?! ){_NO_SECRET}((?:[^\"\\\n]++|(?P=e)(?P=e)\\[\"\\]|\\++[^\"\n])+)"
-_IN_SINGLE_QUOTES = rf"['`](?! ){_NO_SECRET}((?:[^'`\"\\\n]++|\\[^'\n]|\"(?!{_STRING_ENDS}))+)"
-_FIELD_VALUE = rf"(?:{_IN_DOUBLE_QUOTES}|{_IN_SINGLE_QUOTES})"
-_QUOTED = rf"(?![\"']{_STRING_ENDS}){_FIELD_VALUE}"
-_VALUE = rf"(?:{_QUOTED}|{_NO_SECRET}{_BARE})"
-_NOT_A_WORD = r"(?=[^\s\"'`\\]{0,40}?(?:[A-Za-z][\d!@#$%^&*+]+[\w!]|[A-Za-z]\d|\d[A-Za-z]|\d{4})|[A-Za-z_-]{20})"
-_UUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-"
-_RANDOM = rf"(?!{_UUID})(?=[\w+/-]{{0,40}}?[A-Za-z0-9]{{14}})(?=[\w+/-]{{0,40}}?\d)(?=[\w+/-]{{0,40}}?[A-Za-z])"
-_TOKEN = r"[\w-]++(?:\.[\w-]++)*=*+"
+_NO_PLAIN_WORD = (
+    r"(?!(?i:[a-z]{1,20}(?:ed|ing|ly|ble|ive|ent|ory|ion|less|ful|token|key|secret|str|type)|(?:in)?(?:valid|correct)"
+    r"|an?|the|is|not|must|should|can|cannot|does|too|at|in|for|your?|this|that|same|set|wrong|empty|blank|weak|strong"
+    r"|short|long|bad|good|fine|ok|okay|right|there|here|shown|hidden|reset|gone|safe|secure|password|text"
+    r"|flag|option|argument|parameter|value|and|or|to|with)\b)"
+)
+_NOT_A_WORD = r"(?=[^\s\"'`\\\x1b]{0,40}?(?:[A-Za-z][!@#$%^&*+]\w|[A-Za-z][_-]?\d|\d[A-Za-z]|\d{4}))"
+_RANDOM = (
+    r"(?![0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-)"
+    r"(?=[\w+/-]{0,40}?(?=[A-Za-z0-9]{14})(?:[A-Za-z]{1,30}+\d|\d{1,30}+[A-Za-z]))"
+)
 
-# Names, in lower case.
-_PASSWORD = r"pass(?:word|wd|phrase|code)|pass(?<=[_.-]pass)|pw(?<=[_.-]pw)|pwd"
-_KINDS_OF_KEY = "api|app|access|account|admin|auth|client|encryption|license|master|private|secret|signing|subscription"
+# Values.
+_TOKEN = r"[\w-]++(?:\.[\w-]++)*+=*+"
+_BARE = (
+    rf"{_NO_SECRET}(?![\[{{(,;|])((?:[^\s\"'`\\,;&|)\]}}\x1b]++|\\\\(?![\\\"nrt])|\\(?!u001b)[^\s\"'\\nrt]"
+    r"|[,;&|)\]}](?=[\w!@#%^*+])(?![\w.-]{1,40}+=))+)"
+)
+_IN_QUOTES = (
+    rf"(?:(?P<e>\\{{0,7}}+)\"(?! ){_NO_SECRET}((?:[^\"\\\n]++|(?P=e)(?P=e)\\[\"\\]|\\++[^\"\n])+)"
+    rf"|'(?! ){_NO_SECRET}((?:[^'\"\\\n]++|\\[^'\n]|\"(?!{_STRING_ENDS}))+))"
+)
+_QUOTED = rf"(?!{_QUOTE}{_STRING_ENDS}){_IN_QUOTES}"
+_ARGUMENT = (_QUOTED, _BARE)
+
+# Names, from the cue on.
+_KEY_KINDS = "api app access account admin auth client encryption license master private secret signing subscription"
+_KEY = "key(?:" + "|".join([f"(?<={kind}key)|(?<={kind}[_.-]key)" for kind in _KEY_KINDS.split()]) + ")"
 _NAME = (
-    rf"(?:{_PASSWORD}|secret|token|credentials?|_auth|_pat|(?:{_KINDS_OF_KEY})[_.-]?key)"
-    r"(?:[_.-]?(?:\d{1,2}|value|base|base64|b64|data|hash|prod|dev|test|confirmation))?"
+    r"(?:pass(?:word|wd|phrase|code)|pass(?:(?<=[_.-]pass)|(?<=dbpass))|pw(?<=[_.-]pw)|pwd(?!=/)|secret|credentials?"
+    rf"|token(?<!unexpected token)(?<!unrecognized token)|_auth|_pat|{_KEY}|(?<![a-z])pass(?==|{_QUOTE}:))"
+    r"(?:[_.-]?(?:\d{1,2}|value|base64|base|b64|data|hash|prod|dev|test|confirmation))?"
 )
-_NAME_CUES = "pass|pw|secret|token|credential|_auth|_pat|key"
-_WEAK_NAME = (
-    rf"(?:(?:secret|token|password|api_?key)[\w-]{{0,24}}+(?<!id)(?<!sha)(?<!file)(?<!path)(?<!name)|{_word('auth')}"
-    r"|key(?<!cache.key)(?<!cachekey)(?<!public.key)(?<!publickey)(?<!idempotency.key)|sessionid|sessid)"
+# These count only before a value that looks random.
+_VAGUE_NAME = (
+    r"(?:(?:secret|token|password|(?:(?<=api_)|(?<=api))key)[\w-]{0,24}+(?<!id)(?<!sha)(?<!file)(?<!path)(?<!name)"
+    r"|(?<!cache)(?<!cache.)(?<!public)(?<!public.)(?<!idempotency.)key|auth|sess(?:ion)?id)"
 )
-_QUOTE = r"(?:\\{0,7}+[\"'])"
-_IS = rf"{_QUOTE}?\]?[ \t]{{0,40}}+(?::=|=>|=(?!=)|:(?!:))[ \t]{{0,40}}+"
 
 _SHAPES = (
-    # Private keys: the whole block, then the lines of one that was cut short or split into string literals.
+    # Private keys: a whole block, one that is cut short, and lines that lost their start or became string literals.
     _Shape(
-        "private key",
+        "-----begin ",
         r"-----begin [a-z0-9 ]{0,20}private key(?: block)?-----",
-        r"(?:[^\"-]++|-(?!----))*-----END [A-Z0-9 ]{0,40}-----"
-        r"|(?:(?:\s|\\++[nr]){1,40}+(?:[A-Za-z0-9+/=]{16,}+|[A-Za-z0-9+/=]++(?=\"|\Z)))+",
+        r"(?:[^\"-]++|-(?!----))*+-----END [A-Z0-9 ]{0,40}+-----",
+        rf"(?:{_BREAK}(?:[A-Za-z0-9+/=]{{16,}}+|[A-Za-z0-9+/=]++(?=\"|\Z)))+",
     ),
-    _Shape(
-        "private key--|private key block--|putty-user-key",
+    _Anywhere(
+        "private key--|private-lines:",
         r"(?:(?<![a-z0-9+/\\])|(?<=\\n))[a-z0-9+/]{40}",
-        r"[A-Za-z0-9+/=]*+(?:(?:\s|\\++[nr]){1,40}+[A-Za-z0-9+/=]{1,39}+(?=(?:\s|\\++[nr]){1,9}+-----END))?",
+        rf"[A-Za-z0-9+/=]*+(?:{_BREAK}[A-Za-z0-9+/=]{{1,39}}+(?={_BREAK}-----END))?",
     ),
     # Providers' tokens: prefixes that say enough, then prefixes that also start ordinary names.
-    _prefixed(
-        "ghp_|gho_|ghu_|ghs_|ghr_|github_pat_|glpat-|glrt-|gldt-|glptt-|sk-ant-|sk-proj-|xoxb-|xoxp-|xoxa-|xoxs-|xoxe"
-        "|xapp-|sk_live_|sk_test_|rk_live_|rk_test_|whsec_|ya29.|gocspx-|hvs.|hvb.|dckr_pat_|age-secret-key-|pypi-age",
-        rf"(?=[\w.-]{{10}}){_TOKEN}",
+    _Shape(
+        "ghp_|gho_|ghu_|ghs_|ghr_|github_pat_|glpat-|glrt-|gldt-|glptt-|sk-ant-|sk-proj-|xapp-|whsec_|ya29.|gocspx-"
+        "|hvs.|hvb.|dckr_pat_|age-secret-key-|pypi-age",
+        _WORD_START,
+        rf"(?=[\w.-]{{10}})(?![a-z]{{1,12}}_[a-z_]{{1,30}}+{_END}){_TOKEN}",
     ),
-    _prefixed(
-        "sk-|sk_|hf_|npm_|sg.|gsk_|xai-|pplx-|r8_|dop_v1_|shpat_|shpss_|sbp_|lin_api_|ntn_|glsa_|sntry|dapi|atatt|pmak-"
-        "|dp.st.|tskey-|nfp_|pul-|figd_|lsv2_|rubygems_|sq0|1//0",
+    _Shape("xox|sk_|rk_", rf"{_WORD_START}(?:xox[a-z][.-]|[sr]k_(?:live|test)_)", rf"(?=[\w.-]{{8}}){_TOKEN}"),
+    _Shape(
+        "sk-|sk_|hf_|npm_|sg.|gsk_|xai-|pplx-|r8_|dop_v1_|shpat_|sbp_|lin_api_|ntn_|glsa_|sntry|dapi|atatt|pmak-|dp.st."
+        "|tskey-|nfp_|figd_|lsv2_|pypi-|rubygems_|sq0|1//0",
+        _WORD_START,
         rf"(?=[\w.-]{{0,40}}?[A-Za-z0-9]{{16}})(?![a-z_.-]{{1,24}}+{_END}){_TOKEN}",
     ),
-    _prefixed("akia|asia", r"[A-Z0-9]{16}\b"),
-    _prefixed("aiza", r"[\w-]{30,}+"),
-    _prefixed("eyj", rf"(?=[\w-]{{8,200}}+\.[\w-]{{2}}|[\w-]{{40}}){_TOKEN}"),
-    _Shape(":aa", r"(?<![\d\\])\d{6,12}+:aa", r"[\w-]{30,}+"),  # A Telegram bot.
+    _Shape("akia|asia", _WORD_START, r"[A-Z0-9]{16}\b"),
+    _Shape("aiza", _WORD_START, r"[\w-]{30,}+"),
+    _Shape("eyj", _WORD_START, rf"(?=[\w-]{{8,40}}+\.[\w-]{{2}}|[\w-]{{40}}){_TOKEN}"),
+    _Shape(":aa", r"(?<=\d{6}):", r"([\w-]{28,}+)"),  # Telegram, where the bot's number is public.
     # URLs.
-    _Shape("/bot|tgram:", r"/bot|tgram://", r"(\d{5,12}+(?::|%3[Aa])[\w-]{20,}+)"),
+    _Shape("/bot|tgram://", r"(?:/bot|tgram://)\d{5,12}+(?::|%3a)", r"([\w-]{20,}+)"),
     _Shape(
-        "hooks.|webhook|slack://|discord://",
-        r"hooks\.(?:slack|zapier)\.com/[a-z]{1,12}/|/api/webhooks/|\.office\.com/webhookb2/|slack://|discord://",
+        "hooks.|/webhook|slack://|discord://",
+        r"hooks\.(?:slack|zapier)\.com/[a-z]{1,12}+/|(?<=/api)/webhooks/(?=\d{9})|/webhookb2/|[a-z]{5,7}+://",
         r"([\w/@-]{16,}+)",
     ),
     _Shape(
-        "@",
-        r"://",
-        rf"(?:[^\s/:\"'\\\[]{{0,100}}+:{_NO_SECRET}([^\s/\"\\]{{1,400}})"
-        rf"|[\w.%+-]{{0,100}}+:{_NO_SECRET}(?!\d{{0,5}}[/?#])([^\s@\"\\]{{1,100}}+))@(?!sha256:)",
+        "://",
+        r"://(?=[^\s@]{1,400}+@(?!sha256:))",
+        rf"[^\s/:\"'\\\[]{{0,100}}+:{_NO_SECRET}([^\s/\"\\]{{1,400}})@",
+        rf"[\w.%+-]{{0,100}}+:{_NO_SECRET}(?!\d{{0,5}}[/?#])([^\s@\"\\]{{1,100}}+)@",
     ),
-    _Shape("@", r"://", rf"{_RANDOM}([\w%.~-]{{16,400}}+)(?=(?::[^\s/@]{{0,100}}+)?@)"),
-    _Shape("@tcp(", r":", r"([^\s:\"\\]{1,100})@tcp\("),
+    _Shape("://", r"://(?=[^\s/@]{16,400}+@)", rf"{_RANDOM}([\w%.~-]{{16,400}}+)[:@]"),
+    _Anywhere("@tcp(", r"(?<=\w):", r"([^\s:\"\\]{1,100})@tcp\("),
     _Shape(
-        "sig=|signature=|code=|key=|auth=|jwt=",
-        r"[?&;](?:sig|(?:x-amz-|x-goog-)?signature|code|key|auth|jwt)=",
-        r"(?![a-z_.-]{1,15}+(?![\w%]))([\w%+/.~-]{10,}+=*+)",
+        "sig=|signature=|code=|key=|auth=",
+        r"(?:(?<=[?&;])|(?<=amz-)|(?<=goog-)|(?<=u0026))",
+        r"(?![A-Za-z_.-]{1,15}+(?![\w%]))([\w%+/.~-]{10,}+=*+)",
     ),
     # Headers.
     _Shape(
         "authorization",
-        rf"authorization{_IS}",
-        rf"{_QUOTE}?+(?:(?i:bearer|basic|token|bot|apikey|key|negotiate|ntlm) ++(?![a-z]{{1,8}} [a-z])"
-        rf"|(?!(?i:bearer|basic|token) ){_NOT_A_WORD}){_NO_SECRET}(\w[\w+/.~:=-]{{2,}}+)",
+        rf"authorization{_IS}{_OPENING}",
+        rf"(?i:bearer|basic|token|bot|apikey|key|ntlm) (?![a-z]{{1,9}} [a-z]){_NO_SECRET}([\w+/][\w+/.~:=|-]{{2,}}+)",
+        rf"(?:[A-Za-z]{{2,20}}+ )?{_NOT_A_WORD}{_NO_SECRET}([\w+/][\w+/.~:=|-]{{7,}}+)",
     ),
-    _Shape("bearer ", r"bearer ", rf"{_NOT_A_WORD}{_NO_SECRET}([\w+/~-][\w+/.~=-]{{7,}}+)"),
-    _Shape("cookie", rf"cookie(?:{_IS}| ){_QUOTE}?", r"(?=[\w.-]{1,80}+=[^\s$])([^\n\r\"'\\]++)"),
+    _Shape("bearer ", _WORD_START, rf"{_NOT_A_WORD}{_NO_SECRET}([\w+/][\w+/.~=|-]{{7,}}+)"),
+    _Shape("cookie", rf"cookie(?:{_IS}| ){_OPENING}", r"(?=[\w.-]{1,80}+=[^\s$])([^\n\r\"'\\]++)"),
     # Commands.
-    _Shape(_NAME_CUES, rf"--[a-z-]{{0,40}}?(?:{_NAME}|pass)(?:[ \t]{{1,9}}+|{_QUOTE}, ?)", rf"(?![-<>]){_VALUE}"),
-    _option_of("curl", r"(?:-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =])", rf"{_QUOTE}?[^\s:\"']{{0,99}}:{_VALUE}"),
-    _option_of("curl", r"(?:-u ?|--user[ =])", rf"{_QUOTE}?([\w-]{{12,200}}+):{_END}"),
-    _option_of("curl", "-b ", rf"{_QUOTE}?(?=[\w.-]{{1,80}}+=[^\s$]){_BARE}"),
-    _option_of("mysql|mariadb", "-p", _VALUE),
-    _Shape("sshpass", r"sshpass(?: -[v])? -p ?", _VALUE),
-    _option_of(" login|mongo", "-p ", _VALUE),
-    _option_of("redis-cli", "-a ", _VALUE),
-    _option_of("sqlcmd|zip", "-P ?", _VALUE),
-    _Shape("pass:", r"pass(?:in|out)? pass:", _VALUE),
-    _Shape("identified ", r"identified (?:with \w{1,40} )?by ", _QUOTED),
-    # Names with values: JSON fields, assignments, and lines of YAML, INI or TOML.
-    _Shape(_NAME_CUES, rf"(?:{_NAME}|{_word('pass')}){_QUOTE}\s{{0,9}}+:\s{{0,40}}+", _FIELD_VALUE),
-    _Shape(_NAME_CUES, rf"(?:{_NAME}|{_word('pass')})=(?![=>])", _VALUE),
-    _Shape(
-        _NAME_CUES,
-        rf"{_NAME}(?<!unexpected token){_IS}(?<![\"']:)(?<![\"']: )",
-        rf"(?:{_QUOTED}|{_NOT_A_WORD}{_NO_SECRET}{_BARE})",
+    _Anywhere("--", rf"--(?!no-)(?:[a-z][a-z_-]{{0,40}}?)??{_NAME}{_GAP}", _QUOTED, _NO_PLAIN_WORD + _BARE),
+    _Option(
+        "curl",
+        rf"[ \"'](?:-[a-zA-Z]{{0,4}}[uU]{_GAP}?|--(?:proxy-)?user(?:=|{_GAP})){_OPENING}",
+        rf"[^\s:\"'\\]{{0,99}}+:(?!//){_BARE}",
+        rf"([\w-]{{12,200}}+):{_END}",
     ),
+    _Option("curl", rf" -b {_OPENING}", rf"[\w.-]{{1,80}}+={_BARE}"),
+    _Option("mysql|mariadb", r"[ \"']-p", *_ARGUMENT),
+    _Shape("sshpass", rf"sshpass(?: -v)? -p{_GAP}?", *_ARGUMENT),
+    _Option(" login |mongo", rf"[ \"']-p(?:=|{_GAP})(?!\d{{1,5}}:\d|27017)", *_ARGUMENT),
+    _Option("redis-cli", rf"[ \"']-a{_GAP}", *_ARGUMENT),
+    _Option("sqlcmd|zip ", rf" -P{_GAP}", *_ARGUMENT),
+    _Option("openssl|keytool", r" pass:| -(?:store|key)pass ", *_ARGUMENT),
+    _Shape("identified ", r"identified (?:with \w{1,40}+ )?by ", _QUOTED),
+    # Named values: JSON fields, assignments, XML elements, and lines of YAML, INI or TOML.
     _Shape(
-        _NAME_CUES,
-        rf"{_NAME}(?<!unexpected token)(?:: | = ) {{0,40}}+",
-        rf"{_NO_SECRET}([\w!@#$%^&*.+-]{{4,80}}+)(?= #|[\r\n]|\\+[rn]|\Z)",
+        "pass|pw|secret|token|credential|_auth|_pat|key",
+        rf"{_NAME}(?=[\\\"'>]|[ \t]{{0,40}}+[:=])",
+        r"(?P<quote>(?:\\|\\{3})?\") ?: ?(\d{4,99}+)(?=[\s,}]|\Z)",  # A number becomes a string.
+        rf"\"\s{{0,9}}+:\s{{0,40}}+{_IN_QUOTES}",
+        rf"=(?![=>]){_BARE}",
+        rf"(?:: ?(?:str|string))?{_IS}{_QUOTED}",
+        rf"{_IS}{_NOT_A_WORD}{_BARE}",
+        rf"{_SIGN}(?<= ){_NO_SECRET}{_NO_PLAIN_WORD}([\w!@#$%^&*.+/=-]{{4,200}}+){_LINE_END}",
+        rf">{_NO_SECRET}([^\s<\"\\]{{1,400}}+)</",
+    ),
+    _Anywhere(
+        "password: |passphrase: ",
+        r"(?:\A|\n|\\n)[ \t-]{0,40}+[\w.]{0,40}pass(?:word|phrase): ",
+        rf"{_NO_SECRET}{_NO_PLAIN_WORD}([\w-]{{2,40}}+(?: [\w-]{{2,40}}+){{1,24}}+){_LINE_END}",
     ),
     _Shape(
         "secret|token|password|key|auth|sess",
-        rf"{_WEAK_NAME}{_IS}",
-        rf"{_QUOTE}?{_NO_SECRET}{_RANDOM}([\w+/-]{{16,}}+=*+)",
+        rf"{_VAGUE_NAME}{_IS}{_OPENING}",
+        rf"{_RANDOM}{_NO_SECRET}([\w+/-]{{16,}}+=*+)",
     ),
-    _Shape("</", rf"{_NAME}>", rf"{_NO_SECRET}([^\s<\"\\]{{1,400}}+)</"),
     # Prose.
     _Shape(
-        "pass|secret|token|key",
-        r"(?:pass(?:word|phrase)|secret|token|(?:api|access|secret)[ _]?key)(?: for [^\s\"]{1,40})?(?: is| was| to)?:? ",
-        rf"{_QUOTE}?{_NOT_A_WORD}{_NO_SECRET}(?=[^\s\"]{{6}}){_BARE}",
+        "password|passphrase",
+        r"[a-z]{8,10}+(?: for [^\s\"]{1,40}+)?(?:(?: is| was| to):?|:)? ",
+        rf"(?=\\{{0,7}}[\"'][^\s\"']{{4,99}}+[\"']){_QUOTED}",
+        rf"`?{_NOT_A_WORD}(?=[^\s\"]{{6}}){_BARE}",
+        rf"(?:(?<=is )|(?<=: )){_NO_SECRET}{_NO_PLAIN_WORD}([A-Za-z_-]{{6,80}}+)(?=[,.\n\"]|\\n|\Z)",
+    ),
+    _Shape(
+        "secret|token|key",
+        r"(?:secret|token|(?<=api[ _])key|(?<=access[ _])key|(?<=secret[ _])key)(?:(?: is| was| to):?|:)? ",
+        rf"{_OPENING}(?:{_RANDOM}|(?:(?<=is )|(?<=is [\"'`])|(?<=key: ))(?=[\w-]{{8}}){_NOT_A_WORD}){_BARE}",
     ),
 )
 _SECRET_NAME = Pattern(rf"(?:{_NAME}|authorization|cookie|^pass|^auth)\Z")
@@ -186,9 +237,9 @@ _SECRET_NAME = Pattern(rf"(?:{_NAME}|authorization|cookie|^pass|^auth)\Z")
 
 def redact(text: str) -> str:
     """`text` with each secret replaced by `MASK`, and all that surrounds it kept."""
-    # A mask can bring a flag within reach of its program, so a text that held a secret is read again.
+    # A mask can uncover a lead that the secret's own punctuation hid, so a text that changed is read again.
     for _ in range(_MAX_PASSES):
-        masked = _masked(text, _secret_spans(text))
+        masked = _apply(_masks(text), text)
         if masked == text:
             break
         text = masked
@@ -200,17 +251,18 @@ def is_secret_name(name: str) -> bool:
     return name not in ("PWD", "OLDPWD") and _SECRET_NAME.search(name[-80:].lower()) is not None
 
 
-def _secret_spans(text: str) -> list[tuple[int, int]]:
+def _masks(text: str) -> list[tuple[int, int, str]]:
     # The dotted capital I is the one letter that grows when lowered, which would shift every position.
     lowered = text.replace("İ", "I").lower()
-    holds = lowered.__contains__
-    return [span for shape in _SHAPES if any(map(holds, shape.cues)) for span in shape.spans(text, lowered)]
+    cued = [(shape, cue) for shape in _SHAPES for cue in shape.cues if cue in lowered]
+    return [mask for shape, cue in cued for mask in shape.masks(text, lowered, cue)]
 
 
-def _masked(text: str, spans: list[tuple[int, int]]) -> str:
-    kept, position = [], 0
-    for start, end in sorted(spans):
+def _apply(masks: list[tuple[int, int, str]], text: str) -> str:
+    """Masks that overlap become one."""
+    pieces, position = [], 0
+    for start, end, mask in sorted(masks):
         if start >= position:
-            kept.append(text[position:start])
+            pieces += [text[position:start], mask]
         position = max(position, end)
-    return MASK.join([*kept, text[position:]])
+    return "".join([*pieces, text[position:]])

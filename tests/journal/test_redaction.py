@@ -1,0 +1,171 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lessonflow.journal.redaction import MASK, is_secret_name, redact
+from support.secrets import PLANTED
+
+SETTINGS = {
+    "alone": lambda text: text,
+    "among lines": lambda text: f"İstanbul: exit 1\r\n{text}\r\ndone",
+    "in colour": lambda text: f"\x1b[31m{text}\x1b[0m",
+    "in JSON": lambda text: json.dumps({"output": f"failed\n{text}\n", "code": 1}),
+    "in JSON twice": lambda text: json.dumps([json.dumps({"output": text})]),
+}
+
+# The part between « and » is the secret.
+MARKED = [
+    "PASSWORD=«hunter» ./run",
+    "DB_PASSWORD=«p@ss&w0rd;x)y» && make",
+    "TOKEN=«abc123»&page=2",
+    "connect(password=«abc123», port=1)",
+    'PASSWORD="«two words»" make',
+    "PASSWORD='«it\"s»' make",
+    "PASSWORD=«$2b$10$abcdefghij»",
+    "PASSWORD=«пароль»",
+    "SECRET_KEY_BASE=«abc»",
+    "GITHUB_TOKEN_FOR_CI=«0a1b2c3d4e5f6a7b8c9d»",
+    'os.environ["API_TOKEN"] = "«abc»"',
+    'password: str = "«abc»"',
+    "password: «swordfish»\nport: 1",
+    "password: «swordfish» # rotate",
+    "db:\n  passphrase: «plum horse battery staple»\n",
+    '{"password": "«a\\"b\\\\»", "user": "app"}',
+    '{"password":"«:abc»"}',
+    '{"dbPassword": "«cut sho»',
+    '{"pass": "«abc»"}',
+    "postgres://app:«p@ss»@db.example/app",
+    "postgres://app:«pa/ss»@db.example/app",
+    "smtp://me@mail.example:«abc»@mail.example",
+    "https://«0a1b2c3d4e5f6a7b8c9d»:@git.example",
+    "Authorization: Bearer «abcdef»",
+    "curl -H 'Cookie: «a=1; b=2»' https://api.example",
+    "curl 'https://api.example?a=1&b=2' \\\n  --user me:«abc»",
+    "curl -u «0a1b2c3d4e5f»: https://api.example",
+    "mysql -P3306 -p«abc» app && mkdir -pv out",
+    "mysqldump -p'«a; b»' app",
+    "tool --db-password «hunter» --verbose",
+    "tool --pass «hunter2»",
+    "the password is «swordfish».",
+    'set the password to "«swordfish»"',
+    "the password for root is «hunter2»",
+]
+
+ORDINARY = [
+    "commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
+    "session_id=0c1d2e3f-1111-4222-8333-444455556666 key=0c1d2e3f-1111-4222-8333-444455556666",
+    "docker://app:1.2@sha256:" + "ab12" * 16,
+    "cache_key: " + "ab12" * 10,
+    "/home/dev/app/src/auth/token.py:12: error",
+    "src/password.ts(3,1): error TS2304",
+    "mkdir -p build && ssh -p 22 host.example",
+    "mysql -p app",
+    "docker run -p 27017:27017 mongo -p 80:80",
+    "docker login --password-stdin registry.example",
+    "psql --no-password app",
+    "the --token flag is required",
+    "max_tokens=100 input_tokens: 52000 token_count=1234",
+    "SyntaxError: Unexpected token: }",
+    "Unexpected token: 'export'",
+    "PWD=/x OLDPWD=/Projects2027AndLater",
+    'TOKEN=$TOKEN API_KEY="${API_KEY}" PASSWORD=$(cat file) SECRET=%SECRET%',
+    "Authorization: Bearer $TOKEN",
+    "Authorization: Bearer <token>",
+    "token: ${{ secrets.GITHUB_TOKEN }}",
+    "https://ci:${TOKEN}@git.example",
+    "ssh://git@git.example:22/team/app@v1",
+    "http://localhost:3000/@vite/client",
+    "TOKEN_FILE=/run/token PRIVATE_KEY=~/.ssh/id_ed25519",
+    "password: string\ntoken: Optional[str]\nsecret: SecretStr\n",
+    'api_key=os.environ["API_KEY"], token=get_token(), password=self.password',
+    "login(password=password, token=refresh_token, secret=pair[1])",
+    "if token == expected or password != other",
+    "The password is incorrect. The token is expired, and the secret was rotated.",
+    "Use a bearer token for authorization: see the manual.",
+    "password: must be longer\n",
+    "Invalid token: expired",
+    "--- PASS: TestLogin2 (0.01s)",
+    "ok ? 'pass' : 'fail'",
+    "bypass=never primary_key=id sort_key: name",
+    "permissions:\n  id-token: write\n",
+    '{"token": null, "password": "", "secret": true, "credentials": {"user": "app"}}',
+    "npm_config_registry task-0a1b2c3d4e5f6a7b8c9d sk-learn hf_hub_download",
+    "-----BEGIN PUBLIC KEY-----\n" + "Ab1" * 20,
+]
+
+FRAGMENTS = [
+    *["password", "token", "api_key", "key", "Authorization", "Bearer ", "Cookie", "--password", "curl", "mysql"],
+    *[" -p", " -u ", " is ", "://", "@", "ghp_", "npm_", "eyJ", "a1B2c3D4e5F6g7H8", "12345", "word", "é", MASK],
+    *["-----BEGIN PRIVATE " + "KEY-----", "-----END PRIVATE " + "KEY-----", ": ", " = "],
+    *"=:\"'\\\n ,;&{}[]$/.",
+]
+texts = st.lists(st.sampled_from(FRAGMENTS), max_size=14).map("".join)
+documents = st.recursive(
+    texts | st.integers(), lambda inner: st.lists(inner) | st.dictionaries(texts, inner), max_leaves=6
+)
+
+
+@pytest.mark.parametrize("setting", SETTINGS)
+def test_no_planted_secret_is_left(setting):
+    redacted = [(redact(SETTINGS[setting](text)), secret) for text, secret in PLANTED]
+    assert [text for text, secret in redacted if secret[-12:] in text or MASK not in text] == []
+    assert [text for text, _ in redacted if redact(text) != text] == []
+
+
+@pytest.mark.parametrize("marked", MARKED)
+def test_only_the_secret_goes(marked):
+    before, _, rest = marked.partition("«")
+    secret, _, after = rest.partition("»")
+    assert redact(before + secret + after) == before + MASK + after
+
+
+@pytest.mark.parametrize("text", ORDINARY)
+def test_ordinary_text_survives(text):
+    assert redact(text) == text
+    assert redact(json.dumps(text)) == json.dumps(text)
+
+
+@pytest.mark.parametrize(
+    "document", [["{'token': ", None, "a"], {'"password":': 1234.5}, {"pass\\": 123456}, ["TOKEN=", "a"]]
+)
+def test_the_end_of_a_json_string_starts_no_value(document):
+    assert redact(json.dumps(document)) == json.dumps(document)
+
+
+def test_a_number_in_json_becomes_a_string():
+    inner = json.dumps({"password": 123456})
+    assert json.loads(redact(inner)) == {"password": MASK}
+    assert json.loads(json.loads(redact(json.dumps(inner)))) == {"password": MASK}
+
+
+@pytest.mark.parametrize("unit", ["token=$a ", "curl -u ", "eyJ-", "://a:", 'password="\\', "-----BEGIN "])
+def test_a_secret_is_found_after_a_flood_of_leads(unit):
+    assert redact(unit * 10_000 + "\nPASSWORD=hunter2").endswith(f"\nPASSWORD={MASK}")
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(texts)
+def test_redacting_twice_changes_nothing(text):
+    assert redact(redact(text)) == redact(text)
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(documents, st.sampled_from([None, 2]))
+def test_json_stays_json(document, indent):
+    assert type(json.loads(redact(json.dumps(document, indent=indent)))) is type(document)
+
+
+@pytest.mark.parametrize(
+    "name", ["password", "DB_PASS", "apiKey", "X-Api-Key", "client_secret", "Authorization", "pwd"]
+)
+def test_secret_names(name):
+    assert is_secret_name(name)
+
+
+@pytest.mark.parametrize(
+    "name", ["max_tokens", "token_file", "key", "sort_key", "bypass", "PWD", "author", "file_path", ""]
+)
+def test_ordinary_names(name):
+    assert not is_secret_name(name)
