@@ -70,7 +70,7 @@ def test_an_interruption_counts_for_and_a_first_prompt_against():
 def test_only_the_head_and_tail_of_a_long_prompt_are_read():
     log = "GET 200\n" * 100_000
     assert correction_likelihood(f"{log}No, that's wrong.\n{log}") == correction_likelihood(log + log)
-    assert correction_likelihood(f"No, that's wrong, I said to use the cache.\n{log}") >= NUDGE
+    assert correction_likelihood(f"No, that's wrong, I said to use the cache.\n{log}") >= NOMINATE
 
 
 def test_there_is_a_weight_for_each_slot():

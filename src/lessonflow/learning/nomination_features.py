@@ -65,7 +65,8 @@ _OTHER = {
     "assent": "^ yes|^ yeah|^ yep|^ y|^ ok|^ okay|^ sure|go ahead|^ continue|^ proceed",
     "request": "can you|could you|can we|^ lets|^ now|^ add|^ create|^ implement|^ write|^ run|^ review|^ check"
     "|^ update|^ commit|^ push|^ merge|^ explain|^ show|^ fix|help me",
-    "enquiry": "^ what|^ whats|^ how|^ where|^ which|^ is|^ are|^ does|^ do|^ should|^ would|what if|how about|wondering",
+    "enquiry": "^ what|^ whats|^ how|^ where|^ which|^ is|^ are|^ does|^ do|^ should|^ would"
+    "|what if|how about|wondering",
     "hedge": "maybe|perhaps|i think|i guess|probably|might",
     "norm": "should be|it should|they should|should only|needs to be|has to be|must be|i want|i expected",
     "negation": "not|no|dont|doesnt|didnt|isnt|arent|wasnt|cant|wont|never|nothing|shouldnt|havent|hasnt",
