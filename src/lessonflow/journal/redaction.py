@@ -82,12 +82,12 @@ _NO_SECRET = (
     rf"|bool|boolean|bytes|any|unknown|required|optional|missing|unset|read|write|include|omit|redacted)){_END})"
 )
 _NO_PLAIN_WORD = (
-    r"(?!(?i:[a-z]{1,20}(?:ed|ing|ly|ble|ive|ent|ory|ion|less|ful|token|key|secret|str|type)|(?:in)?(?:valid|correct)"
-    r"|an?|the|is|not|must|should|can|cannot|does|too|at|in|for|your?|this|that|same|set|wrong|empty|blank|weak|strong"
-    r"|short|long|bad|good|fine|ok|okay|right|there|here|shown|hidden|reset|gone|safe|secure|password|text"
-    r"|flag|option|argument|parameter|value|and|or|to|with)\b)"
+    r"(?!(?:[A-Z][a-z]{1,12}){0,4}(?:Token|Key|Secret|Str|String|Type)\b|(?i:an?|the|is|not|must|should|can|cannot|does"
+    r"|too|at|in|for|your?|this|that|and|or|to|with|same|set|here|there|(?:in)?(?:valid|correct)|wrong|empty|blank|weak"
+    r"|strong|short|long|secure|hidden|expired|revoked|denied|failed|malformed|text|flag|option|argument|value)\b)"
 )
-_NOT_A_WORD = r"(?=[^\s\"'`\\\x1b]{0,40}?(?:[A-Za-z][!@#$%^&*+]\w|[A-Za-z][_-]?\d|\d[A-Za-z]|\d{4}))"
+_NO_ADJECTIVE = r"(?![a-z]{1,20}(?:ed|ing|ly|ble|ive|ent|ory|ion|less|ful|ten)\b)"
+_NOT_A_WORD = r"(?=[^\s\"'`\\\x1b]{0,40}?(?:[A-Za-z][!@#$%^&*+]\w|[A-Za-z][_-]?\d|\d[A-Za-z]|\d{4})|[A-Za-z]{20})"
 _RANDOM = (
     r"(?![0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-)"
     r"(?=[\w+/-]{0,40}?(?=[A-Za-z0-9]{14})(?:[A-Za-z]{1,30}+\d|\d{1,30}+[A-Za-z]))"
@@ -224,7 +224,7 @@ _SHAPES = (
         r"[a-z]{8,10}+(?: for [^\s\"]{1,40}+)?(?:(?: is| was| to):?|:)? ",
         rf"(?=\\{{0,7}}[\"'][^\s\"']{{4,99}}+[\"']){_QUOTED}",
         rf"`?{_NOT_A_WORD}(?=[^\s\"]{{6}}){_BARE}",
-        rf"(?:(?<=is )|(?<=: )){_NO_SECRET}{_NO_PLAIN_WORD}([A-Za-z_-]{{6,80}}+)(?=[,.\n\"]|\\n|\Z)",
+        rf"(?:(?<=is )|(?<=: )){_NO_SECRET}{_NO_PLAIN_WORD}{_NO_ADJECTIVE}([A-Za-z_-]{{6,80}}+)(?=[,.\n\"]|\\n|\Z)",
     ),
     _Shape(
         "secret|token|key",
