@@ -1,0 +1,1 @@
+from support.redmine import redmine  # noqa: F401
