@@ -1,0 +1,72 @@
+"""How a run ends: every step runs whatever became of the others, and an artifact says what each one did."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, ParamSpec, cast
+
+from prefect import State, Task
+from prefect.artifacts import create_markdown_artifact
+from prefect.runtime import flow_run
+from prefect.states import Completed, Failed
+
+from lessonflow.journal.events import safe_text
+from lessonflow.markdown import inert
+from lessonflow.project import Project
+from lessonflow.tasks.policy import AlarmError
+
+P = ParamSpec("P")
+
+_LINES_SHOWN = 200
+
+
+class Step(NamedTuple):
+    """One finished task run. `result` is what the task returned, or the error that it raised."""
+
+    name: str
+    state: State[Any]
+    result: Any
+
+    @property
+    def ok(self) -> bool:
+        return self.state.is_completed()
+
+    @property
+    def lines(self) -> list[str]:
+        """The error, or the text that the task returned: a string or a list of them."""
+        if not self.ok or isinstance(self.result, str):
+            return str(self.result).splitlines()
+        return [line for line in self.result if isinstance(line, str)] if isinstance(self.result, list) else []
+
+
+def step(task: Task[P, Any], *args: P.args, **kwargs: P.kwargs) -> Step:
+    """Run a task to its end. Its failure is kept in the step, and stops nothing."""
+    state: State[Any] = cast(Any, task)(*args, return_state=True, **kwargs)
+    return Step(task.name, state, state.result(raise_on_failure=False))
+
+
+def outcome_of(project: Project, *steps: Step) -> State[Any]:
+    """Completed; Degraded if a step failed; Failed if all did, or one raised an alarm. The steps are its data."""
+    failed = [one for one in steps if not one.ok]
+    message = "; ".join(f"{one.name}: {' '.join(one.lines)}" for one in failed) or None
+    if not failed:
+        state = Completed(data=steps)
+    elif len(failed) == len(steps) or any(isinstance(one.result, AlarmError) for one in failed):
+        state = Failed(message=message, data=steps)
+    else:
+        state = Completed(name="Degraded", message=message, data=steps)
+    sections = {f"{one.name}: {'done' if one.ok else 'FAILED'}": one.lines for one in steps}
+    publish_artifact(project, flow_run.flow_name or "run", sections)
+    return state
+
+
+def publish_artifact(project: Project, name: str, sections: dict[str, list[str]]) -> None:
+    """Leave a page of headed lists on the run. Every line is redacted, and stays text."""
+    page = [line for heading, lines in sections.items() for line in ("", f"### {inert(heading)}", "", *_items(lines))]
+    key = re.sub(r"[^a-z0-9]+", "-", f"{name}-{project.key}".lower())
+    create_markdown_artifact("\n".join(page).strip() or "Nothing to do.", key, description=inert(name))
+
+
+def _items(lines: Sequence[str]) -> Iterator[str]:
+    yield from (f"- {inert(safe_text(line))}" for line in lines[:_LINES_SHOWN])
+    if len(lines) > _LINES_SHOWN:
+        yield f"- and {len(lines) - _LINES_SHOWN:,} more"
