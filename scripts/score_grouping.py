@@ -69,7 +69,9 @@ def main() -> None:
         print(f"{source:40} precision {precision:.3f}  recall {recall:.3f}  F1 {f1:.3f}")
     tally = sum(map(replay, by_source.values()), Counter[str]())
     matched, wrong = tally["right"] / (tally["repeats"] or 1), 1 - tally["right"] / (tally["matches"] or 1)
-    print(f"replay: {matched:.1%} of {tally['repeats']} repeats matched; {wrong:.1%} of {tally['matches']} matches wrong")
+    print(
+        f"replay: {matched:.1%} of {tally['repeats']} repeats matched; {wrong:.1%} of {tally['matches']} matches wrong"
+    )
 
 
 if __name__ == "__main__":

@@ -12,12 +12,14 @@ if TYPE_CHECKING:
     Step = Callable[[Failure], Cause | None]
 
 # Raise this whenever a failure may get another key than before.
-VERSION = 2
+VERSION = 3
 
 
 def classify(tool: str, tool_input: "str | dict[str, Any]", error: str) -> Cause:
     """The cause of one failure, judged from that failure alone."""
     failure = Failure(tool, tool_input, error)
+    if cause := ordinary.called_off(failure):
+        return cause
     for step in _shell_steps(failure) if failure.is_shell else _tool_steps():
         if cause := step(failure):
             return cause
@@ -28,28 +30,53 @@ def classify(tool: str, tool_input: "str | dict[str, Any]", error: str) -> Cause
 
 # The steps are generators so that the hook imports only the tables that it reaches.
 def _tool_steps() -> "Iterator[Step]":
-    yield from (ordinary.called_off, ordinary.probe)
     from lessonflow.learning.causes.known_files import EDITING
 
-    yield EDITING
-    from lessonflow.learning.causes import fallback, known_data, known_tools, known_usage
+    yield from (ordinary.probe, EDITING)
+    yield from _harness_steps()
+    from lessonflow.learning.causes.known_paths import PATHS
+    from lessonflow.learning.causes.known_tools import REMOTE
 
-    yield from (fallback.hook_refusal, known_tools.HARNESS, known_tools.ARGUMENTS, known_tools.REMOTE)
-    yield from (known_data.DATA, ordinary.outage, known_usage.PATHS)
+    yield from (REMOTE, PATHS)
+    from lessonflow.learning.causes.known_data import DATA
+
+    yield from (DATA, ordinary.outage)
+
+
+def _harness_steps() -> "Iterator[Step]":
+    from lessonflow.learning.causes.fallback import hook_refusal
+    from lessonflow.learning.causes.known_tools import ARGUMENTS, HARNESS
+
+    yield from (hook_refusal, HARNESS, ARGUMENTS)
 
 
 def _shell_steps(failure: Failure) -> "Iterator[Step]":
-    from lessonflow.learning.causes import fallback, known_data, known_files, known_git, known_shell, known_stacks, known_tools, known_usage
+    if "apply_patch" in failure.command[:200] or "apply_patch" in failure.lower[:200]:
+        yield from _tool_steps()
+    if failure.exit_code is None and (failure.is_brief() or "tool was called" in failure.lower):
+        yield from _harness_steps()
+    yield ordinary.probe
+    yield from _steps_before_reports(failure)
+    yield ordinary.report
+    from lessonflow.learning.causes.known_data import DATA
+    from lessonflow.learning.causes.known_paths import PATHS
+    from lessonflow.learning.causes.known_usage import USAGE
 
-    yield ordinary.called_off
-    if failure.exit_code is None:
-        yield from (fallback.hook_refusal, known_tools.HARNESS)
-        if not failure.command or "InputValidationError" in failure.text or "tool was called" in failure.text:
-            yield known_tools.ARGUMENTS
-    if "apply_patch" in failure.lower:
-        yield known_files.EDITING
-    yield from (ordinary.probe, known_shell.SYNTAX, known_shell.SETUP, known_stacks.STACKS, known_data.CONTAINERS)
+    yield from (USAGE, DATA, PATHS, ordinary.answer, ordinary.check, ordinary.outage)
+
+
+def _steps_before_reports(failure: Failure) -> "Iterator[Step]":
+    """Causes that are lessons even when a test run or a build is what shows them."""
+    from lessonflow.learning.causes.known_setup import SETUP
+    from lessonflow.learning.causes.known_shell import SYNTAX
+
+    yield from (SYNTAX, SETUP)
     if failure.runs("git", "gh"):
-        yield from (known_git.GIT, known_git.GITHUB)
-    yield from (ordinary.report, known_usage.USAGE, known_data.DATA, known_usage.PATHS)
-    yield from (ordinary.answer, ordinary.check, ordinary.outage)
+        from lessonflow.learning.causes.known_git import GIT, GITHUB
+
+        yield from (GIT, GITHUB)
+    from lessonflow.learning.causes.known_data import CONTAINERS
+    from lessonflow.learning.causes.known_stacks import STACKS
+    from lessonflow.learning.causes.known_usage import REJECTED_WORDS
+
+    yield from (STACKS, CONTAINERS, REJECTED_WORDS)

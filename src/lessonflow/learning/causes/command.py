@@ -50,7 +50,12 @@ def fields_of(tool_input: "str | dict[str, Any]") -> "dict[str, Any]":
     try:
         return dict(jsontext.loads(tool_input))
     except ValueError:
-        return {name: jsontext.loads(f'"{text}"') for name, text in reversed(_STRING_FIELD.findall(tool_input))}
+        return dict(reversed(string_fields(tool_input)))
+
+
+def string_fields(json_text: str) -> list[tuple[str, str]]:
+    """Every name with a string value, at any depth, in JSON that may have been cut short."""
+    return [(name, jsontext.loads(f'"{text}"')) for name, text in _STRING_FIELD.findall(json_text)]
 
 
 def command_of(tool_input: "str | dict[str, Any]") -> str:

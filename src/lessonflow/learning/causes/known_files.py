@@ -34,7 +34,7 @@ EDITING = Family(
     ),
     Sign(
         "edit-text-ambiguous",
-        ("matches of the string", "found multiple", "found multiple times", "occurrences but found",
+        ("matches of the string", "found multiple", "occurrences but found",
          "occurrence but found", "multiple matches found", "multiple occurrences", "is not unique"),
         "Edit: the text to replace occurs more than once",
         "Include enough surrounding lines to make the text to replace unique, or ask to replace all occurrences when "
@@ -56,6 +56,12 @@ EDITING = Family(
         ("no changes to make", "no changes to apply", "newstring must be different"),
         "Edit: the old and new text are the same",
         "Check that the new text differs from the old before you send an edit; skip it if the file is already right.",
+    ),
+    Sign(
+        "create-existing-file",
+        ("file already exists", "path already exists"),
+        "Write: the file already exists",
+        "Change an existing file with the edit tool; create only files that are not there yet.",
     ),
     Sign(
         "edit-notebook",

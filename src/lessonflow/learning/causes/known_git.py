@@ -31,6 +31,7 @@ GIT = Family(
         "git: uncommitted changes are in the way",
         "Check `git status`, and commit or stash your changes, before you pull, rebase, merge or switch branches.",
         "medium",
+        when=lambda failure: "stash pop" not in failure.command and "stash apply" not in failure.command,
     ),
     Sign(
         "git-divergent-pull",
@@ -147,19 +148,19 @@ GIT = Family(
         "Move untracked files with plain `mv`; `git mv` takes only tracked ones.",
     ),
     Sign(
-        "git-pathspec",
-        ("did not match any file",),
-        "git: a path matches no file",
-        "Take the paths you give git from `git status --short`, run in the same directory. A path that is already "
-        "removed or renamed cannot be added.",
-        when=lambda failure: "could not open directory" not in failure.lower,
+        "git-remove-untracked",
+        ("did not match any files",),
+        "git rm: the file is not tracked",
+        "`git rm` takes only tracked files. Check with `git ls-files`, and delete others with plain `rm`.",
+        when=lambda failure: "git rm" in failure.command and "git add" not in failure.command,
     ),
     Sign(
-        "git-unknown-revision",
-        ("unknown revision", "bad revision", "invalid reference", "not a valid object name", "invalid object name",
-         "invalid upstream", "couldn't find remote ref"),
-        "git: no such revision or path",
-        "Fetch and list the branches (`git branch -a`) before you name one, and put `--` before paths.",
+        "git-unknown-branch:{name}",
+        ("unknown revision", "bad revision", "invalid reference", "valid object name", "invalid upstream",
+         "couldn't find remote ref", "known to git", "src refspec"),
+        "git: there is no branch `{name}`",
+        "Do not assume a `{name}` branch. Look up the default branch with `git remote show origin`, and fetch it.",
+        pattern=r"(?m)^(?:fatal|error): .{0,40}?[ '](?:origin/)?(main|master|develop)(?:'|\.\.|$| does)",
     ),
 )  # fmt: skip
 
@@ -228,6 +229,19 @@ GITHUB = Family(
         ("could not resolve to a repository", "no default remote repository", "none of the git remotes"),
         "gh: the repository was not found",
         "Take the owner and name from `git remote -v`, and pass them with `--repo`.",
+    ),
+    Sign(
+        "gh-run-in-progress",
+        ("logs will be available when it is complete",),
+        "gh run view: the run has not finished",
+        "Wait for a run to finish (`gh run watch`) before you ask for its logs.",
+    ),
+    Sign(
+        "gh-api-field-type",
+        ("is not an integer", "is not a boolean", "is not an array", "is not of type", "is not a number"),
+        "gh api: a field has the wrong type",
+        "`gh api -f` sends strings. Use `-F` for numbers and booleans, and `--input` for lists and objects.",
+        when=lambda failure: "gh api" in failure.command and "422" in failure.lower,
     ),
     Sign(
         "gh-api-not-found",

@@ -16,13 +16,6 @@ STACKS = Family(
         r"(?m)No module named '?(\w+)'?$",
     ),
     Sign(
-        "python-externally-managed",
-        ("externally-managed-environment",),
-        "pip: the system Python takes no packages",
-        "Do not `pip install` into the system Python. Use the project's virtualenv, or `uv run --with` for a one-off.",
-        "medium",
-    ),
-    Sign(
         "python-console-encoding",
         ("'charmap' codec can't", "'gbk' codec can't", "'cp932' codec can't", "'cp949' codec can't"),
         "Python: the default encoding is not UTF-8",
@@ -77,7 +70,7 @@ STACKS = Family(
     ),
     Sign(
         "lockfile-outdated",
-        ("err_pnpm_outdated_lockfile", "lockfile is frozen", "package-lock.json are in sync", "lockfile needs to be",
+        ("err_pnpm_outdated_lockfile", "lockfile is frozen", "package-lock.json are in sync", "needs to be updated, but `--locked`",
          "needs to be updated but --locked", "changed significantly since poetry.lock"),
         "Packages: the lockfile is out of date",
         "Update the lockfile with the package manager whenever you change the dependencies.",
@@ -100,7 +93,8 @@ STACKS = Family(
     ),
     Sign(
         "runtime-version",
-        ("unsupported engine", "node.js version", "go.mod requires go", "your ruby version is", "requires rustc",
+        ("unsupported engine", "you are using node", "must install or update .net",
+         "go.mod requires go", "your ruby version is", "requires rustc",
          "requires a different python", "unsupported class file major", "invalid source release", "netsdk1045",
          "unable to locate a java runtime", "java_home is", "compatible .net sdk was not found", "require a php version"),
         "Toolchain: the active version is not the one the project needs",
@@ -206,6 +200,20 @@ STACKS = Family(
         "Run `init` in a directory first, and again after its modules or providers change.",
     ),
     Sign(
+        "linter-already-running",
+        ("parallel golangci-lint is running",),
+        "golangci-lint: another run is in progress",
+        "Run one `golangci-lint` at a time, across worktrees too, or pass `--allow-parallel-runners`.",
+    ),
+    Sign(
+        "database-not-running",
+        ("is the server running", "can't reach database server", "can't connect to local mysql", ":5432", ":6379"),
+        "Database: the server is not running",
+        "Start the project's database, and wait until it accepts connections, before you run what needs it.",
+        "medium",
+        r"(?i)is the server running|can't reach database|can't connect to local|refused.{0,30}:(?:5432|6379)",
+    ),
+    Sign(
         "migrations-pending",
         ("migrations are pending", "target database is not up to date"),
         "Database: migrations are pending",
@@ -213,11 +221,13 @@ STACKS = Family(
     ),
     Sign(
         "variable-missing:{name}",
-        ("environment variable", "env var", "is not set", "must be set", "unbound variable"),
+        ("environment variable", "missing ", "not set", "must be set", "is required", "unbound variable"),
         "Environment: `{name}` is not set",
         "Load the project's environment, so that `{name}` is set, before you run commands that need it.",
         "medium",
-        r"(?m)^(?!.{0,60}(?i:warn)).{0,99}?(?:(?i:missing|not found)[\w ]{0,30}:? [`'\"]?([A-Z]+_[A-Z_\d]+)\b"
-        r"|\b([A-Z]+_[A-Z_\d]+)[`'\":]? (?:env\w* var\w* )?(?:is not set|not set|must be set|is required|unbound))",
+        r"(?m)^(?:[\w ]{0,30}(?i:error): )?(?:[Mm]issing[a-z ]{0,40}|Environment variable not found):? [`'\"]?"
+        r"([A-Z]+_[A-Z_\d]+)\b"
+        r"|^(?!.{0,60}(?i:warn)).{0,60}?\b([A-Z]+_[A-Z_\d]+)[`'\":]? (?:env\w* var\w* )?"
+        r"(?:(?:is )?not set|must be set|is required|unbound variable)",
     ),
 )  # fmt: skip

@@ -34,7 +34,21 @@ HARNESS = Family(
         ("blocked by policy", "permission to use bash with command", "denied by policy", "specified a rule which"),
         "Shell: a permission rule denies this use of `{command}`",
         severity="medium",
-        when=lambda failure: failure.is_shell,
+        when=lambda failure: bool(failure.commands),
+    ),
+    Sign(
+        "no-one-to-ask",
+        ("running in don't ask mode",),
+        "Permissions: this mode denies whatever is not already allowed",
+        "In don't-ask mode, use only tools that are already allowed, and say what you need instead of retrying.",
+        "medium",
+    ),
+    Sign(
+        "outside-own-worktree",
+        ("isolated in the worktree", "worktree-isolated"),
+        "Worktree: the call reached outside the agent's worktree",
+        "In an isolated worktree, use only paths inside it, and keep git commands simple and aimed at it.",
+        "medium",
     ),
     Sign(
         "outside-workspace",
@@ -169,11 +183,10 @@ REMOTE = Family(
         when=lambda failure: "fetch" in failure.tool.lower(),
     ),
     Sign(
-        "fetch-refused",
+        "fetch-refused:{site}",
         ("status code 403", "status code: 403", "http 403", "unable to fetch from", "robots.txt"),
-        "Fetch: the site refuses automated requests (403)",
-        "When a site refuses the fetch tool, do not retry it: use the site's API or command-line client, or another "
-        "source.",
+        "Fetch: {site} refuses automated requests (403)",
+        "`{site}` refuses the fetch tool. Use its API or command-line client, or another source.",
         when=lambda failure: "fetch" in failure.tool.lower(),
     ),
     Sign(

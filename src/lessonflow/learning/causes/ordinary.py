@@ -2,7 +2,7 @@
 
 from lessonflow.lean.patterns import Pattern
 from lessonflow.learning.causes.cause import Cause
-from lessonflow.learning.causes.failure import Failure, label_of
+from lessonflow.learning.causes.failure import BYSTANDERS, Failure, label_of
 
 _CALLED_OFF = (
     "doesn't want to proceed", "doesn't want to take this action", "sibling tool call", "cancelled: parallel tool",
@@ -10,7 +10,7 @@ _CALLED_OFF = (
     "user rejected", "user denied", "user dismissed", "user cancelled", "user aborted", "user declined",
     "tool execution aborted", "operation was aborted", "operation cancelled", "requested permissions to",
     "requires approval", "require approval", "tool permission request failed", "permission for this", "streaming fallback",
-    "exit plan mode?", "answer questions?", "plan rejected",
+    "rejected due to unacceptable risk", "exit plan mode?", "answer questions?", "plan rejected",
 )  # fmt: skip
 _SIGNALLED = (130, 137, 141, 143, 144, -1)
 _OUTAGES = (
@@ -18,7 +18,8 @@ _OUTAGES = (
     "http 50", "rate limit", "too many requests", "status code 429", "overloaded", "timed out", "timeout", "etimedout",
     "econnreset", "connection reset", "socket hang up", "connection closed", "transport closed", "deadline exceeded",
     "temporarily unavailable", "unknown process id", "posix_spawn", "bad credentials", "failed to connect to",
-    "couldn't connect to server", "connection refused", "econnrefused", "internal error",
+    "couldn't connect to server", "connection refused", "econnrefused", "internal error", "stream error", "api error: 5", "limit reached",
+    "not connected", "extension connected",
 )  # fmt: skip
 
 # What test runners, compilers and linters print when they did their job and found something.
@@ -26,12 +27,12 @@ _REPORTS = (
     "--- fail", "\nfail\t", "[build failed]", "test result: failed", "could not compile", "error[e", "panicked at",
     "= failures =", "short test summary", "assertionerror", "assertion failed", "failed (failures", "failed (errors",
     "(fail)", "(pass)", "expect(", "test files ", "test suites:", "tests failed", "test failed", " fail  ", "\nnot ok ",
-    "error ts", "problems (", "problem (", "code style issues", "formatter would", "would reformat", "diff in ",
+    "error ts", "problems (", "problem (", "code style issues", "formatter would", "would reformat", "\ndiff in ",
     "build failed", "build failure", "compilation failed", "compilation error", "error cs", "failed!  -", "failures:",
     "failures!", " examples, ", " assertions, ", "offenses detected", "undefined reference", "conflict (",
-    "could not apply", "automatic merge failed", "not possible to fast-forward", "cannot be cleanly created", "✓ ",
+    "could not apply", "stash entry is kept", "automatic merge failed", "not possible to fast-forward", "cannot be cleanly created", "✓ ", "while evaluating", "[setup failed]",
 )  # fmt: skip
-_DIAGNOSTIC = Pattern(r"(?m)\.[a-z]{1,6}[:(]\d{1,6}[:,]\d{1,4}\)?:? |\.[a-z]{1,6}:\d{1,6}: (?:error|warning)")
+_DIAGNOSTIC = Pattern(r"(?m)\.[a-z]{1,6}[:(]\d{1,6}[:,]\d{1,4}(?:\)?:? |:$)|\.[a-z]{1,6}:\d{1,6}: (?:error|warning)")
 
 _CHECKERS = (
     "pytest", "unittest", "tox", "nox", "mypy", "pyright", "ruff", "black", "flake8", "pylint", "tsc", "eslint", "biome",
@@ -54,7 +55,7 @@ _PROBES = (
     "gh auth status", "tmux has-session", "tmux capture-pane", "tmux kill-session", "docker info", "brew list",
 )  # fmt: skip
 _PROBING_OPTIONS = ("--help", "--version", "help", "version")
-_ABSENT = ("no such file or directory", "no pull requests found", "nothing to commit", "no checks reported")
+_ABSENT = ("no pull requests found", "nothing to commit", "no checks reported")
 _OPTIONAL_FILES = ("MEMORY.md",)
 
 
@@ -96,12 +97,14 @@ def report(failure: Failure) -> Cause | None:
 
 def outage(failure: Failure) -> Cause | None:
     """Something that the call depends on was down or slow."""
-    return work("an outage or a wait that ran out") if failure.says(_OUTAGES) else None
+    is_down = failure.says(_OUTAGES) and "usage:" not in failure.lower
+    return work("an outage or a wait that ran out") if is_down else None
 
 
 def check(failure: Failure) -> Cause | None:
-    """The command builds, tests or runs the project's own code, so what it says is about that code."""
-    return work("a test, build or check failed") if any(map(_checks, failure.commands)) else None
+    """The log of a command that builds, tests or runs the project's own code is about that code."""
+    is_log = not failure.is_brief() or failure.runs("gh")
+    return work("a test, build or check failed") if is_log and any(map(_checks, failure.commands)) else None
 
 
 def answer(failure: Failure) -> Cause | None:
@@ -119,20 +122,22 @@ def _only_reads(failure: Failure) -> bool:
 
 
 def _asks_only(failure: Failure) -> bool:
-    if not failure.commands or "no matches found: " in failure.lower:
+    if not failure.commands or failure.says(("no matches found: ", "not a git repository")):
         return False
     words = failure.culprit()
     if words[-1] in _PROBING_OPTIONS:
         return failure.says(("command not found", "unknown command", "unrecognized", "not recognized", "usage:"))
-    label = label_of(words)
-    return label[0] in _PROBES or " ".join(label) in _PROBES
+    labels = [label_of(words) for words in failure.commands if words[0] not in BYSTANDERS]
+    return bool(labels) and all(label[0] in _PROBES or " ".join(label) in _PROBES for label in labels)
 
 
 def _is_survey(failure: Failure) -> bool:
-    """`ls` over several candidates, or with its complaints redirected, expects some of them to be missing."""
-    if "no such file" not in failure.lower or not ("\nls: " in "\n" + failure.lower):
-        return False
+    """`ls` over a pattern or several candidates, or with its complaints redirected, expects some of them to be missing."""
     operands = [word for words in failure.commands if words[0] == "ls" for word in words[1:] if word[:1] != "-"]
+    if unmatched := failure.text.partition("no matches found: ")[2].partition("\n")[0]:
+        return "*" in unmatched and any(unmatched.endswith(word.lstrip("~")) for word in operands)
+    if "no such file" not in failure.lower or "\nls: " not in "\n" + failure.lower:
+        return False
     return len(operands) > 1 or "2>" in failure.command or "||" in failure.command
 
 

@@ -2,18 +2,20 @@
 
 from lessonflow.lean.patterns import Pattern
 from lessonflow.learning.causes.cause import Cause
-from lessonflow.learning.causes.failure import Failure, is_token, label_of
+from lessonflow.learning.causes.failure import Failure, is_token
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    Condition = Callable[[Failure], bool]
+
 
 class Sign:
     """One cause, known by any of its lower-case `cues`, provided that `pattern` is found and `when` holds.
 
-    The texts are templates over `{tool}`, `{program}`, `{command}` (with subcommands) and `{name}` (the pattern's
-    matching group). The summary and prevention use only fields that the key uses, so one key always reads the same.
+    The texts are templates over `{tool}`, `{program}`, `{command}` (with subcommands), `{site}` and `{name}` (the
+    pattern's matching group). The summary and prevention use only the key's fields, so one key always reads the same.
     """
 
     __slots__ = ("cues", "key", "pattern", "prevention", "severity", "summary", "when")
@@ -26,7 +28,7 @@ class Sign:
         prevention: str = "",
         severity: str = "low",
         pattern: str = "",
-        when: "Callable[[Failure], bool] | None" = None,
+        when: "Condition | None" = None,
     ) -> None:
         self.key = key
         self.cues = cues
@@ -47,27 +49,33 @@ class Sign:
 
 
 class Family:
-    """Signs of one category, in order: the first that fits decides."""
+    """Signs of one category, in order: the first that fits decides.
 
-    __slots__ = ("category", "signs")
+    With `typed`, the word that the message names must be in the command, which a line in a test's log rarely is.
+    """
 
-    def __init__(self, category: str, *signs: Sign) -> None:
+    __slots__ = ("category", "signs", "typed")
+
+    def __init__(self, category: str, *signs: Sign, typed: bool = False) -> None:
         self.category = category
         self.signs = signs
+        self.typed = typed
 
     def __call__(self, failure: Failure) -> Cause | None:
         for sign in self.signs:
             for cue in sign.cues:
                 if cue in failure.lower:
-                    if (name := sign.name_in(failure)) is not None:
+                    name = sign.name_in(failure)
+                    if name is not None and (not self.typed or name.lstrip("-") in failure.command):
                         return self._cause(sign, failure, name)
                     break
         return None
 
     def _cause(self, sign: Sign, failure: Failure, name: str) -> Cause:
         """A word that is no plain token still tells lessons apart, but is not shown and earns no prevention."""
-        label = label_of(failure.culprit(name))
-        fields = {"tool": [failure.tool], "program": label[:1], "command": label, "name": [name]}
+        label = failure.label(name)
+        site = failure.path.partition("://")[2].partition("/")[0].rpartition("@")[2]
+        fields = {"tool": failure.tool_label(), "program": label[:1], "command": label, "site": [site], "name": [name]}
         used = {field: words for field, words in fields.items() if f"{{{field}}}" in sign.key}
         key = sign.key.format_map({field: " ".join(words) for field, words in used.items()})
         texts = {field: shown(words) for field, words in used.items()}
