@@ -45,23 +45,43 @@ TOOL_CASES = [
     ("Edit", {}, "No changes to make: old_string and new_string are exactly the same.", "edit-no-change"),
     ("Edit", {}, "File is a Jupyter Notebook.", "edit-notebook"),
     ("create", {}, "Path already exists", "create-existing-file"),
-    ("apply_patch", "", "apply_patch verification failed: Failed to find expected lines in a:\nread it first", "patch-context-not-found"),
+    (
+        "apply_patch",
+        "",
+        "apply_patch verification failed: Failed to find expected lines in a:\nread it first",
+        "patch-context-not-found",
+    ),
     ("shell", {"command": ["apply_patch", "x"]}, "Invalid patch hunk on line 3", "patch-malformed"),
-    ("apply_patch", "", "apply_patch verification failed: Failed to read file to update /r/a: No such file or directory", "path-not-found"),
+    (
+        "apply_patch",
+        "",
+        "apply_patch verification failed: Failed to read file to update /r/a: No such file or directory",
+        "path-not-found",
+    ),
     ("Read", {}, "File content (300KB) exceeds maximum allowed size (256KB).", "read-too-large"),
     ("read", {}, "Cannot read binary file: /r/a.db", "read-binary"),
     ("read", {}, "Offset 900 is out of range for this file (80 lines)", "read-past-end"),
     ("Read", "/r/src", "EISDIR: illegal operation on a directory, read", "read-directory"),
     ("Read", "/r/a.go", "File does not exist.", "path-not-found"),
     ("read", {"filePath": "/r/a.go"}, "Error: File not found: /r/a.go", "path-not-found"),
-    ("Grep", {"path": "web/src"}, "Path does not exist: web/src. Note: your current working directory is /r/web.", "wrong-directory"),
+    (
+        "Grep",
+        {"path": "web/src"},
+        "Path does not exist: web/src. Note: your current working directory is /r/web.",
+        "wrong-directory",
+    ),
     ("Grep", {}, "rg: regex parse error: unclosed group", "search-pattern-invalid"),
     ("Bash", SLEEP, "<tool_use_error>Blocked: sleep 30 followed by: make</tool_use_error>", "foreground-sleep"),
     ("Bash", SLEEP, "Blocked: sleep 30 followed by: make", "foreground-sleep"),
     ("write_stdin", {}, "write_stdin failed: stdin is closed for this session", "stdin-closed"),
     ("exec_command", {"cmd": "ls"}, "approval policy is Never; reject command", "escalation-not-allowed"),
     ("Bash", {"command": "rm a"}, "Permission to use Bash with command rm a has been denied.", "command-denied:rm"),
-    ("Edit", {}, "Permission to use Edit has been denied because Claude Code is running in don't ask mode.", "no-one-to-ask"),
+    (
+        "Edit",
+        {},
+        "Permission to use Edit has been denied because Claude Code is running in don't ask mode.",
+        "no-one-to-ask",
+    ),
     ("Edit", {}, "This agent is isolated in the worktree /r/w.", "outside-own-worktree"),
     ("read_file", {}, "Path not in workspace: /tmp/a", "outside-workspace"),
     ("Monitor", {}, "InputValidationError: Load the tool first: call ToolSearch", "tool-schema-not-loaded"),
@@ -78,7 +98,12 @@ TOOL_CASES = [
     ("Glob", {}, "Error: No such tool available: Glob", "unknown-tool:Glob"),
     ("mcp__ci__logs", {}, "missing required parameter: job", "argument-missing:ci logs:job"),
     ("mcp_ci_logs", {}, "1 validation error for logs\njob\n  Field required", "argument-missing:ci logs:job"),
-    ("Read", {}, "InputValidationError: The parameter `limit` type is expected as `number`", "argument-type:Read:limit"),
+    (
+        "Read",
+        {},
+        "InputValidationError: The parameter `limit` type is expected as `number`",
+        "argument-type:Read:limit",
+    ),
     ("Grep", {}, "InputValidationError: An unexpected parameter `-l` was provided", "argument-unknown:Grep:-l"),
     ("exec_command", {}, "failed to parse function arguments: EOF", "arguments-invalid:exec_command"),
     ("WebFetch", {"url": "https://a.example/x"}, "Request failed with status code 404", "fetch-not-found"),
@@ -89,14 +114,19 @@ TOOL_CASES = [
     ("read_mcp_resource", {}, "resources/read failed: unknown MCP server 'files'", "unknown-mcp-server"),
     ("mcp__db__query", {}, 'relation "user" does not exist', "sql-unknown-name"),
     ("Edit", {}, "The user doesn't want to proceed with this tool use.", "noise"),
-    ("Bash", {"command": "ls"}, "<tool_use_error>Cancelled: parallel tool call Bash(x) errored</tool_use_error>", "noise"),
+    (
+        "Bash",
+        {"command": "ls"},
+        "<tool_use_error>Cancelled: parallel tool call Bash(x) errored</tool_use_error>",
+        "noise",
+    ),
     ("bash", {"command": "ls"}, "Tool execution aborted", "noise"),
     ("run_shell_command", {"command": "ls"}, "Command was cancelled by user before it could complete.", "noise"),
     ("Read", "/h/memory/MEMORY.md", "File does not exist.", "noise"),
     ("Bash", {"command": "npm i"}, "PreToolUse:Bash hook error: lessonflow guard L1: use pnpm", "noise"),
     ("mcp__ci__logs", {}, "MCP error -32001: Request timed out", "work"),
     ("WebFetch", {}, "Request failed with status code 503", "work"),
-]  # fmt: skip
+]
 CASES = [*shell_cases(), *TOOL_CASES]
 
 
@@ -138,14 +168,26 @@ OUTPUT = "Error: project 'shop' is not linked"
     ("tool", "tool_input", "error"),
     [
         ("Bash", "ship up", f"\ufeffExit code 3\r\n\x1b[31m{OUTPUT}\x1b[0m\r\n\r\n{OUTPUT}"),
-        ("exec_command", '{"cmd": "ship up", "workdir": "/r', f"Chunk ID: 1f\nWall time: 0.1 seconds\nProcess exited with code 3\nOriginal token count: 9\nOutput:\n{OUTPUT}"),
-        ("shell", {"command": ["bash", "-lc", "ship up"]}, json.dumps({"output": OUTPUT, "metadata": {"exit_code": 3}})),
-        ("run_shell_command", {"command": "ship up"}, f"<untrusted_context>\nOutput: {OUTPUT}\nExit Code: 3\nProcess Group PGID: 77\n</untrusted_context>"),
+        (
+            "exec_command",
+            '{"cmd": "ship up", "workdir": "/r',
+            f"Chunk ID: 1f\nWall time: 1 s\nProcess exited with code 3\nOriginal token count: 9\nOutput:\n{OUTPUT}",
+        ),
+        (
+            "shell",
+            {"command": ["bash", "-lc", "ship up"]},
+            json.dumps({"output": OUTPUT, "metadata": {"exit_code": 3}}),
+        ),
+        (
+            "run_shell_command",
+            {"command": "ship up"},
+            f"<untrusted_context>\nOutput: {OUTPUT}\nExit Code: 3\nProcess Group PGID: 77\n</untrusted_context>",
+        ),
         ("Shell", {"command": "ship up"}, json.dumps({"exitCode": 3, "stdout": "", "stderr": OUTPUT})),
         ("bash", {"command": "ship up"}, f"{OUTPUT}\n<shellId: 1 completed with exit code 3>"),
         ("bash", {"command": "cd /r && /opt/bin/ship up 2>&1 | tail"}, OUTPUT),
     ],
-)  # fmt: skip
+)
 def test_one_mistake_is_one_lesson_in_every_agent(tool, tool_input, error):
     assert classify(tool, tool_input, error).lesson_id == failed("ship up", OUTPUT).lesson_id is not None
 

@@ -19,6 +19,7 @@ SAME = [
     ("Use tabs, not spaces", "no spaces, indent with tabs", "tabs rather than spaces"),
     ("Update the docs after changing the API", "When you change the API, update the documentation"),
     ("Do not log access tokens", "access tokens must not be logged"),
+    ("Use ripgrep", "always use ripgrep, please"),
     ("No emojis", "never use an emoji"),
     ("Never force-push", "don't force push"),
     ("Используй pnpm вместо npm", "используйте pnpm, не npm"),

@@ -2,8 +2,9 @@
 
 from lessonflow.lean.patterns import Pattern
 from lessonflow.learning.causes.classify import classify
-from lessonflow.learning.causes.command import command_of, fields_of, program_of, simple_commands
-from lessonflow.learning.causes.failure import Failure, is_token, label_of, launched
+from lessonflow.learning.causes.command import command_of, fields_of, program_of
+from lessonflow.learning.causes.failure import Failure
+from lessonflow.learning.causes.programs import commands_of, is_token, label_of, launched
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,10 +77,10 @@ def _changed_argument(failure: Failure, key: str, before: "dict[str, Any]", afte
 
 
 def _shell_fix(failure: Failure, key: str, commands: list[str]) -> str:
-    failed = simple_commands(failure.command)
+    failed = commands_of(failure.command)
     earlier: list[list[str]] = []
     for command in commands:
-        retried = simple_commands(command)
+        retried = commands_of(command)
         for place, new in enumerate(retried):
             if new in failed and new[-1] == failure.culprit()[-1]:
                 return _prepared(key, earlier + retried[:place]) or _same_words(failure, key, command)
@@ -108,7 +109,7 @@ def _same_words(failure: Failure, key: str, command: str) -> str:
         return f"Set {_listed(variables)} for the command." if all(map(is_token, variables)) else ""
     if key.startswith(("zsh-un", "unquoted-", "backtick-")) and _quotes(command) > _quotes(failure.command):
         return "Quote the argument, so that the shell passes it on unchanged."
-    moved = [words for words in simple_commands(command) if words[0] == "cd" and words not in failure.commands]
+    moved = [words for words in commands_of(command) if words[0] == "cd" and words not in failure.commands]
     if moved and key.startswith(("wrong-directory", "missing-script", "path-not-found", "git-not-a-repository")):
         return "Change to the right directory first."
     return ""

@@ -15,6 +15,7 @@ Statement = dict[str, str]
 
 _MAX_TEXT = 2_000
 _MAX_EXTRA_TERMS = 3
+_VERBATIM = "="
 
 _CLAUSE_END = re.compile(r"[,;:!?()\n—–，。；、！]|\.(?=\s|$)|\s-+\s|\bbut\b|\band (?=always|never|do|use)")
 _REASON = re.compile(
@@ -22,6 +23,7 @@ _REASON = re.compile(
 )
 # "You used npm instead of pnpm" and "replace npm with pnpm" name the unwanted thing first.
 _UNWANTED_FIRST = re.compile(r"\s*(?:(?:you|agent|claude) )?(?:used|ran|keep \w+ing)\b|\s*(?:replace|switch from)\b")
+_DIRECTIVE = re.compile(r"(?i)\b(?:use|always|prefer)\b")
 _UNSPACED_NEGATION = re.compile("而不是|不要|不是|不用|禁止|别")
 _NEGATIONS = frozenset(
     """
@@ -32,21 +34,8 @@ _NEGATIONS = frozenset(
 _CONDITIONS = ("after", "when", "whenever", "once")
 # In "keys must not be logged" the subject is neither wanted nor unwanted.
 _AUXILIARIES = ("must", "should", "may", "does")
-_COUNTING = (
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "second",
-    "third",
-    "fourth",
-    "fifth",
-)
+_ORDINALS = ("second", "third", "fourth", "fifth")
+_COUNTING = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", *_ORDINALS)
 _LISTING = ("and", "or", "nor")
 
 # Words that frame a correction without being its subject.
@@ -64,9 +53,10 @@ _FRAMING = frozenset(
 def wording_of(text: str, fix: str) -> str:
     """A canonical form: corrections with equal wordings are the same correction."""
     said, fixed = _statement(text), _statement(fix)
-    if len(said) < 2 and not any(marks[0] == "-" for marks in said.values()):
+    is_directive = any(marks[0] == "-" for marks in said.values()) or _DIRECTIVE.search(text)
+    if len(said) < (1 if is_directive else 2):
         # Too little is left to compare, so only the very same words are the same correction.
-        said = {"_".join(["only", *normalised(text[:_MAX_TEXT]).split()]).replace("|", "/"): "+!"}
+        said = {"_".join([_VERBATIM, *normalised(text[:_MAX_TEXT]).split()]).replace("|", "/"): "+!"}
     return "|".join(" ".join(f"{marks}{term}" for term, marks in part.items()) for part in (said, fixed))
 
 
@@ -78,14 +68,13 @@ def link_keys(wording: str) -> list[str]:
 def alike(wording_a: str, wording_b: str) -> bool:
     """Whether the texts agree, or the fixes agree and speak of what both texts do. Opposites never do."""
     (text_a, fix_a), (text_b, fix_b) = _parsed(wording_a), _parsed(wording_b)
-    if text_a == text_b and len(text_a) == 1:
-        return fix_a == fix_b or not (fix_a and fix_b) or _agree(fix_a, fix_b)
-    if _agree(text_a, text_b):
+    is_same_word = len(text_a) == 1 and text_a == text_b
+    if is_same_word and next(iter(text_a)).startswith(_VERBATIM):
+        return fix_a == fix_b or _agree(fix_a, fix_b)
+    if is_same_word or _agree(text_a, text_b):
         return len(_flipped(fix_a, fix_b)) < 2
-    same_subject = _names(text_a) == _names(text_b) and bool(
-        text_a.keys() & text_b.keys() & fix_a.keys() & fix_b.keys()
-    )
-    return same_subject and _agree(fix_a, fix_b)
+    subject = text_a.keys() & text_b.keys() & fix_a.keys() & fix_b.keys()
+    return bool(subject) and _names(text_a) == _names(text_b) and _agree(fix_a, fix_b)
 
 
 def _agree(a: Statement, b: Statement) -> bool:
@@ -145,7 +134,8 @@ def _statement(text: str) -> Statement:
 
 def _marked_terms(clause: str) -> list[tuple[str, str]]:
     words = words_of(clause)
-    is_wanted, marked = not _UNWANTED_FIRST.match(clause), []
+    marked: list[tuple[str, str]] = []
+    is_wanted = not _UNWANTED_FIRST.match(clause)
     is_list = any(word in _LISTING for word in words[1:])
     for before, word in pairwise(["", *words]):
         if _turns(before, word, words[:2]):

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     Step = Callable[[Failure], Cause | None]
 
 # Raise this whenever a failure may get another key than before.
-VERSION = 3
+VERSION = 5
 
 
 def classify(tool: str, tool_input: "str | dict[str, Any]", error: str) -> Cause:
@@ -51,9 +51,10 @@ def _harness_steps() -> "Iterator[Step]":
 
 
 def _shell_steps(failure: Failure) -> "Iterator[Step]":
-    if "apply_patch" in failure.command[:200] or "apply_patch" in failure.lower[:200]:
+    opening = failure.lower[:80]
+    if "apply_patch" in failure.command[:80] or "apply_patch" in opening:
         yield from _tool_steps()
-    if failure.exit_code is None and (failure.is_brief() or "tool was called" in failure.lower):
+    if failure.exit_code is None and (failure.is_brief() or "hook" in opening or "tool was called" in opening):
         yield from _harness_steps()
     yield ordinary.probe
     yield from _steps_before_reports(failure)

@@ -104,7 +104,7 @@ def _quoted(word: str) -> str:
 def _script_of(words: list[str]) -> str:
     """What `bash -lc SCRIPT` and its kin are asked to run."""
     if words and program_of(words[0]) in _SHELLS:
-        for option, script in zip(words[1:], words[2:], strict=False):
+        for option, script in zip(words[1:], words[2:], strict=False):  # noqa: RUF007
             if option.lower() == "-command" or (option[:1] == "-" and option[1:].isalpha() and option[-1] == "c"):
                 return script
     return ""
@@ -139,7 +139,8 @@ def _without_heredocs(command: str) -> str:
 
 def _split(command: str) -> list[list[str]]:
     commands: list[list[str]] = [[]]
-    words, outer, is_target = commands[0], [], False
+    outer: list[list[str]] = []
+    words, is_target = commands[0], False
     for token in _TOKEN.finditer(command):
         kind = token.lastgroup
         if kind == "word" and not is_target:

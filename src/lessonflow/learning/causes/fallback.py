@@ -2,8 +2,9 @@
 
 from lessonflow.lean.patterns import Pattern
 from lessonflow.learning.causes.cause import Cause
-from lessonflow.learning.causes.failure import INTERPRETERS, Failure, is_token, label_of
+from lessonflow.learning.causes.failure import Failure
 from lessonflow.learning.causes.ordinary import noise, work
+from lessonflow.learning.causes.programs import INTERPRETERS, is_shell_name, is_token, label_of
 from lessonflow.learning.causes.signs import shown
 
 _KEY_WORDS = 8
@@ -12,18 +13,15 @@ _STACK_TRACES = ("traceback (most recent", "\n    at ", "goroutine ", "\n\tat ",
 
 # What runners add around any failure, and remarks that are not the failure.
 _FILLER = Pattern(
-    r"(?i)^\W{0,6}(?:warn|hint|note|tip|info|debug)|^(?:\[\S{1,60} )?[$>] |^(?:===|---)|exit(?:ed with)?(?: exit)? (?:code|status)"
-    r"|ELIFECYCLE|task failed|^make\S{0,9} \*\*\*|complete log of this run|^npm (?:error|ERR!) code|\b\d{1,9} errors?\b"
+    r"(?i)^\W{0,6}(?:warn|hint|note|tip|info|debug)|^(?:\[\S{1,60} )?[$>] |^(?:===|---)"
+    r"|exit(?:ed with)?(?: exit)? (?:code|status)|ELIFECYCLE|task failed"
+    r"|^make\S{0,9} \*\*\*|complete log of this run|^npm (?:error|ERR!) code|\b\d{1,9} errors?\b"
 )
-# The first of these to find a line picks it: an explicit error, a complaint, then a usage text.
-_KEY_LINES = (
-    Pattern(r"(?im)^\W{0,6}(?:[\w.-]{1,30}:? )?(?:error|fatal|err!)\b.{0,12}?\w{3}.*"),
-    Pattern(
-        r"(?im)^.{0,120}?\b(?:cannot|can't|could not|couldn't|unable to|failed|not (?:found|allowed|permitted|supported)"
-        r"|denied|invalid|illegal|unknown|missing|required|requires|must|refus\w+|forbidden|unauthorized|expired|blocked"
-        r"|already exists|no such|does(?: not|n't) exist|error|HTTP 4\d\d)\b.*"
-    ),
-    Pattern(r"(?im)^usage:.*"),
+_EXPLICIT_ERROR = Pattern(r"(?im)^\W{0,6}(?:[\w.-]{1,30}:? )?(?:error|fatal|err!)\b.{0,12}?\w{3}.*")
+_COMPLAINT = Pattern(
+    r"(?im)^.{0,120}?\b(?:cannot|can't|could not|couldn't|unable to|failed|not (?:found|allowed|permitted)|denied"
+    r"|not supported|invalid|illegal|unknown|missing|required|requires|must|refus\w+|forbidden|unauthorized|expired"
+    r"|blocked|already exists|no such|does(?: not|n't) exist|error|HTTP 4\d\d)\b.*"
 )
 
 # One pass, in this order. A flag, a constant's name and a status code name the cause, so they stay.
@@ -50,13 +48,20 @@ _PROGRAM_WIDE_KINDS = (
 )
 _KINDS = (
     *_PROGRAM_WIDE_KINDS,
-    (("404", "found", "no such", "not exist", "unknown", "not find"), "something it was given was not found", "low"),
-    (("409", "already"), "something already exists or is in use", "low"),
+    (("404", "found", "no such", "not exist", "unknown", "not find", "resolve"), "something was not found", "low"),
+    (("certificate", "ssl", "tls"), "a certificate was not trusted", "medium"),
+    (("409", "already", "exists"), "something already exists or is in use", "low"),
     (("missing", "required", "requires", "must"), "a requirement is not met", "low"),
     (("400", "422", "invalid", "illegal", "usage", "support", "expected", "pars"), "its input was rejected", "low"),
+    ((" no ",), "something was not found", "low"),
+    (("cannot", "can t", "refus", "blocked"), "it refused the request", "low"),
     (("",), "it reported an error", "low"),
 )
-_CATEGORIES = {"git": "git", "gh": "git", "glab": "git", "jq": "data", "psql": "data", "sqlite3": "data"} | dict.fromkeys(("docker", "docker-compose", "podman", "kubectl", "helm"), "containers")
+_CATEGORIES = {
+    **dict.fromkeys(("git", "gh", "glab"), "git"),
+    **dict.fromkeys(("jq", "yq", "psql", "mysql", "sqlite3"), "data"),
+    **dict.fromkeys(("docker", "docker-compose", "podman", "kubectl", "helm"), "containers"),
+}
 
 
 def hook_refusal(failure: Failure) -> Cause | None:
@@ -66,13 +71,11 @@ def hook_refusal(failure: Failure) -> Cause | None:
     if "lessonflow" in failure.lower:
         return noise("a guard stopped the call")
     if found[1]:
-        return Cause(
-            "lesson", f"hook:{_masked(found[1])}", "Hook: a project hook refused the call", "tooling", "medium"
-        )
-    label = next((label_of(words) for words in failure.commands if words[0] != "cd"), failure.tool_label())
-    return Cause(
-        "lesson", f"hook-on:{' '.join(label)}", f"{shown(label)}: a project hook refused it", "tooling", "medium"
-    )
+        key, subject = f"hook:{_masked(found[1])}", "Hook"
+    else:
+        label = next((label_of(words) for words in failure.commands if words[0] != "cd"), failure.tool_label())
+        key, subject = f"hook-on:{' '.join(label)}", shown(label)
+    return Cause("lesson", key, f"{subject}: a project hook refused the call", "tooling", "medium")
 
 
 def unknown_cause(failure: Failure) -> Cause:
@@ -82,13 +85,16 @@ def unknown_cause(failure: Failure) -> Cause:
     if failure.is_shell and (not failure.command or failure.says(_STACK_TRACES)):
         return work("a script or a running process failed")
     label = failure.label() if failure.is_shell else failure.tool_label()
-    message = _masked(_key_line(failure, label[0]), *failure.culprit()[len(label) :])
+    line = _key_line(failure, label[0])
+    if is_shell_name(line.partition(":")[0]):
+        return _lesson(["Shell"], _masked(line.partition(": ")[2].removeprefix("line ")), "shell")
+    message = _masked(line, *failure.culprit()[len(label) :])
     category = "mcp" if failure.tool.startswith("mcp_") else _CATEGORIES.get(label[0], "other")
     return _lesson(label, message, category) if message else work("the command failed without saying why")
 
 
 def _lesson(label: list[str], message: str, category: str) -> Cause:
-    row = next(row for row in _KINDS if any(cue in message for cue in row[0]))
+    row = next(row for row in _KINDS if any(cue in f" {message}" for cue in row[0]))
     _, kind, severity = row
     label = label[:1] if row in _PROGRAM_WIDE_KINDS and label[0] not in INTERPRETERS else label
     named = [word for word in message.split() if (word.isdigit() or word.startswith("--")) and is_token(word)]
@@ -102,12 +108,14 @@ def _key_line(failure: Failure, program: str) -> str:
         return found[1]
     lines = [line for line in dict.fromkeys(failure.text.split("\n")) if line.strip() and not _FILLER.search(line)]
     ends = "\n".join(lines[:_END_LINES] + lines[_END_LINES:][-_END_LINES:])
-    for pattern in _KEY_LINES:
-        if found := pattern.search(ends):
-            return found[0]
-    is_bare_message = (
-        len(lines) == 1 == len(failure.commands) and program not in (*INTERPRETERS, "curl") and "." not in program
-    )
+    if found := _EXPLICIT_ERROR.search(ends):
+        return found[0]
+    if signed := [line for line in failure.complaints() if line in ends and not _FILLER.search(line)]:
+        return signed[0]
+    if (failure.is_brief() or "usage" in failure.lower or not failure.is_shell) and (found := _COMPLAINT.search(ends)):
+        return found[0]
+    is_script = program in (*INTERPRETERS, "curl") or "." in program
+    is_bare_message = len(lines) == 1 == len(failure.commands) and not is_script
     return lines[0] if lines and (is_bare_message or not failure.is_shell) else ""
 
 

@@ -1,4 +1,4 @@
-"""Mistakes with the agents' file tools, in the words of Claude Code, Codex, Gemini CLI, OpenCode, Cursor and Copilot."""
+"""Mistakes with the agents' file tools, in each agent's own words."""
 
 from lessonflow.learning.causes.signs import Family, Sign
 
@@ -34,8 +34,8 @@ EDITING = Family(
     ),
     Sign(
         "edit-text-ambiguous",
-        ("matches of the string", "found multiple", "occurrences but found",
-         "occurrence but found", "multiple matches found", "multiple occurrences", "is not unique"),
+        ("matches of the string", "found multiple", "occurrences but found", "occurrence but found",
+         "multiple matches found", "multiple occurrences", "is not unique"),
         "Edit: the text to replace occurs more than once",
         "Include enough surrounding lines to make the text to replace unique, or ask to replace all occurrences when "
         "you mean all.",

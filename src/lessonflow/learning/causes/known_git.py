@@ -124,7 +124,8 @@ GIT = Family(
     ),
     Sign(
         "git-remote-access",
-        ("permission denied (publickey", "could not read username", "authentication failed for", "host key verification"),
+        ("permission denied (publickey", "could not read username", "authentication failed for",
+         "host key verification"),
         "git: the remote refused the credentials",
         severity="high",
     ),
@@ -213,10 +214,11 @@ GITHUB = Family(
         "Check `gh label list` before you pass `--label`.",
     ),
     Sign(
-        "gh-merge-method",
+        "gh-merge-method:{name}",
         ("merges are not allowed", "commits are not allowed"),
-        "gh pr merge: the repository forbids that merge method",
-        "Look up the merge methods that the repository allows before `gh pr merge`.",
+        "gh pr merge: the `{name}` method is not allowed",
+        "This repository does not allow the `{name}` method for pull requests; merge with one of the others.",
+        pattern=r"(Squash|Rebase|Merge) (?:merges|commits) are not allowed",
     ),
     Sign(
         "gh-merge-blocked",

@@ -93,9 +93,15 @@ PATHS = Family(
         pattern=r"\b[A-Z]:(?:Users|\\{1,2}[a-z]\\)",
     ),
     _wrong_directory(_NO_PROJECT_HERE),
-    _wrong_directory(("cd: ", "cd:1", "cd:2"), r"cd:\d+: no such file or directory: [^/~]|cd: [^/~\n].{0,200}: No such"),
-    _wrong_directory(("did not match any files",), r"pathspec '[^/.]|pathspec '\.\w", lambda failure: "git add" in failure.command),
-    _wrong_directory(("path not in the working tree",), r"ambiguous argument '(?![^']{0,200}\.\.)[^/][^']{0,200}\.[a-z]{1,5}'"),
+    _wrong_directory(
+        ("cd: ", "cd:1", "cd:2"), r"cd:\d+: no such file or directory: [^/~]|cd: [^/~\n].{0,200}: No such"
+    ),
+    _wrong_directory(
+        ("did not match any files",), r"pathspec '[^/.]|pathspec '\.\w", lambda failure: "git add" in failure.command
+    ),
+    _wrong_directory(
+        ("path not in the working tree",), r"ambiguous argument '(?![^']{0,200}\.\.)[^/][^']{0,200}\.[a-z]{1,5}'"
+    ),
     _wrong_directory(("working directory is",), when=_is_below_the_project),
     Sign(
         "script-not-found:{name}",
@@ -128,4 +134,4 @@ PATHS = Family(
         "Shell: a directory was given where a file is needed",
         "Check whether a path is a directory before you pass it on; `grep`, `cp` and `rm` need `-r` for one.",
     ),
-)  # fmt: skip
+)

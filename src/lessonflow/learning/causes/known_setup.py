@@ -18,7 +18,8 @@ SETUP = Family(
     "tooling",
     Sign(
         "node-dependencies-missing",
-        (*_NOT_FOUND, "node_modules missing", "could not locate executable", "not the tsc command", "node_modules state"),
+        (*_NOT_FOUND, "node_modules missing", "could not locate executable", "not the tsc command",
+         "node_modules state"),
         "Node: a tool or dependency of the project is not installed here",
         "Install the dependencies with the project's package manager first in a fresh clone or worktree. Run Node "
         "tools through it, from the package that declares them.",
@@ -83,11 +84,12 @@ SETUP = Family(
         "Build caches under the home directory are not writable from the sandbox. Point the tool's cache (GOCACHE, "
         "UV_CACHE_DIR and the like) at a temporary directory, or ask for permission first.",
         "medium",
-        r"(?i)(?:/\.?caches?/|go-build|modulecache|/\.gradle/|/\.npm/|/\.m2/).{0,200}(?:not permitted|read-only|denied)",
+        r"(?i)(?:/\.?caches?/|go-build|modulecache|/\.(?:gradle|npm|m2)/).{0,200}(?:not permitted|read-only|denied)",
     ),
     Sign(
         "sandbox-git",
-        (".lock': operation not permitted", ".lock': read-only", "fetch_head': operation not", "fetch_head': read-only"),
+        (".lock': operation not permitted", ".lock': read-only", "fetch_head': operation not",
+         "fetch_head': read-only"),
         "Sandbox: the git directory is read-only",
         "The sandbox cannot write to `.git`. Ask for permission with the first try of a git command that writes.",
         "medium",

@@ -33,7 +33,7 @@ SYNTAX = Family(
          "no matches found: "),
         "Shell: parentheses or brackets were not quoted",
         "Quote paths and arguments that hold parentheses or square brackets.",
-        pattern=_SHELL_SAYS + r"(?:token `\(|unknown |number expected|bad pattern|no matches found: [^\s*]{0,300}[\[(])",
+        pattern=_SHELL_SAYS + r"(?:token `\(|unknown |number expected|bad pattern|found: [^\s*]{0,300}[\[(])",
     ),
     Sign(
         "zsh-unquoted-url",
@@ -60,6 +60,12 @@ SYNTAX = Family(
         ("== not found",),
         "zsh: a word starting with `=` was expanded",
         "Quote words that start with `=`, as in `echo '==='`; zsh reads them as command names.",
+    ),
+    Sign(
+        "shell-no-clobber",
+        ("cannot overwrite existing file", ": file exists: ", "not overwritten"),
+        "Shell: it refuses to overwrite files",
+        "This shell protects existing files. To overwrite one on purpose, write `>|`, `command cp` or `command mv`.",
     ),
     Sign(
         "escaped-exclamation-mark",

@@ -10,8 +10,8 @@ STACKS = Family(
         "python-module-missing:{name}",
         ("no module named",),
         "Python: the module `{name}` is not installed",
-        "The default Python cannot import `{name}`. Run Python through the project's environment (its virtualenv, "
-        "`uv run` or the like), where its dependencies are.",
+        "Not every Python here can import `{name}`. Run Python through the project's environment (its virtualenv, "
+        "`uv run` or the like), and check that it has the module before you rely on it.",
         "medium",
         r"(?m)No module named '?(\w+)'?$",
     ),
@@ -36,7 +36,7 @@ STACKS = Family(
         "Install the dependencies, and build any workspace packages, before you run code that imports from the "
         "`{name}` scope.",
         "medium",
-        r"(?<!TS2307: )Cannot find (?:module|package) '@([\w.-]+)/",
+        r"Cannot find (?:module|package) '@([\w.-]+)/(?![^']*' or its)",
     ),
     Sign(
         "node-package-missing:{name}",
@@ -44,7 +44,7 @@ STACKS = Family(
         "Node: the package `{name}` cannot be resolved",
         "Install the dependencies first, and run code that imports `{name}` from inside a package that depends on it.",
         "medium",
-        r"(?<!TS2307: )Cannot find (?:module|package) '(\w[\w.-]*)['/]",
+        r"Cannot find (?:module|package) '(\w[\w.-]*+)(?:/[^']*)?'(?! or its)",
     ),
     Sign(
         "node-module-system",
@@ -70,8 +70,9 @@ STACKS = Family(
     ),
     Sign(
         "lockfile-outdated",
-        ("err_pnpm_outdated_lockfile", "lockfile is frozen", "package-lock.json are in sync", "needs to be updated, but `--locked`",
-         "needs to be updated but --locked", "changed significantly since poetry.lock"),
+        ("err_pnpm_outdated_lockfile", "lockfile is frozen", "package-lock.json are in sync",
+         "needs to be updated, but `--locked`", "needs to be updated but --locked",
+         "changed significantly since poetry.lock"),
         "Packages: the lockfile is out of date",
         "Update the lockfile with the package manager whenever you change the dependencies.",
         "medium",
@@ -83,7 +84,7 @@ STACKS = Family(
         "Packages: no workspace package has that name",
         "Select a workspace package by the name in its manifest, not by its folder.",
     ),
-    Sign("npm-peer-conflict", ("eresolve",), "npm: peer dependencies conflict", severity="medium"),
+    Sign("npm-peer-conflict", ("code eresolve",), "npm: peer dependencies conflict", severity="medium"),
     Sign(
         "browser-not-installed",
         ("executable doesn't exist at", "could not find chrome"),
@@ -93,10 +94,10 @@ STACKS = Family(
     ),
     Sign(
         "runtime-version",
-        ("unsupported engine", "you are using node", "must install or update .net",
-         "go.mod requires go", "your ruby version is", "requires rustc",
-         "requires a different python", "unsupported class file major", "invalid source release", "netsdk1045",
-         "unable to locate a java runtime", "java_home is", "compatible .net sdk was not found", "require a php version"),
+        ("unsupported engine", "you are using node", "must install or update .net", "go.mod requires go",
+         "your ruby version is", "requires rustc", "requires a different python", "unsupported class file major",
+         "invalid source release", "netsdk1045", "unable to locate a java runtime", "java_home is",
+         "compatible .net sdk was not found", "require a php version"),
         "Toolchain: the active version is not the one the project needs",
         "Activate the toolchain version that the project pins before you build or test.",
         "medium",
@@ -111,9 +112,22 @@ STACKS = Family(
     ),
     Sign(
         "go-modules-untidy",
-        ("missing go.sum entry", "updates to go.mod needed", "no required module provides package", "inconsistent vendor"),
+        ("missing go.sum entry", "updates to go.mod needed", "no required module provides package",
+         "inconsistent vendor"),
         "go: go.mod or go.sum is out of date",
         "Run `go mod tidy` (and `go mod vendor`, if the project vendors) after you change imports.",
+    ),
+    Sign(
+        "go-build-tags",
+        ("build constraints exclude all go files",),
+        "go: the package needs a build tag",
+        "Look at a package's `//go:build` lines and pass the matching `-tags` when you test, vet or build it.",
+    ),
+    Sign(
+        "no-tests-selected",
+        ("no test files found", "did not match any test files", "no tests found, exiting", "no test matches the given"),
+        "Tests: the filter selects no test",
+        "Check a test's path or name, relative to the package that runs it, before you filter on it.",
     ),
     Sign(
         "cargo-test-one-filter",
@@ -172,7 +186,12 @@ STACKS = Family(
         "xcodebuild: no such scheme for this action",
         "Take the scheme from `xcodebuild -list`.",
     ),
-    Sign("xcode-not-selected", ("requires xcode, but active",), "xcodebuild: only the command line tools are active"),
+    Sign(
+        "xcode-not-selected",
+        ("requires xcode, but active", "no such module 'xctest'"),
+        "Xcode: only the command line tools are active",
+        "`xcodebuild` and XCTest need the full Xcode toolchain; point `DEVELOPER_DIR` at it.",
+    ),
     Sign(
         "android-sdk-missing",
         ("sdk location not found",),
@@ -228,6 +247,7 @@ STACKS = Family(
         r"(?m)^(?:[\w ]{0,30}(?i:error): )?(?:[Mm]issing[a-z ]{0,40}|Environment variable not found):? [`'\"]?"
         r"([A-Z]+_[A-Z_\d]+)\b"
         r"|^(?!.{0,60}(?i:warn)).{0,60}?\b([A-Z]+_[A-Z_\d]+)[`'\":]? (?:env\w* var\w* )?"
-        r"(?:(?:is )?not set|must be set|is required|unbound variable)",
+        r"(?:(?:is )?not set|must be set|is required|unbound variable)"
+        r"|\b[Ss]et(?:ting)? the `?([A-Z]+_[A-Z_\d]+)`? environment variable",
     ),
 )  # fmt: skip

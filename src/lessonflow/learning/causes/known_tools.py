@@ -139,7 +139,7 @@ HARNESS = Family(
         "search-pattern-invalid",
         ("regex parse error", "invalid regular expression", "not allowed in a regex", "error parsing glob"),
         "Search: the pattern is not valid",
-        "The search tool takes ripgrep syntax: escape literal brackets, braces and parentheses, and use no look-around.",
+        "The search tool takes ripgrep syntax: escape literal brackets and parentheses, and use no look-around.",
         when=lambda failure: not failure.is_shell,
     ),
 )  # fmt: skip
@@ -151,7 +151,8 @@ ARGUMENTS = Family(
         _BAD_ARGUMENTS,
         "{tool}: the `{name}` parameter is missing",
         "Always pass `{name}` when you call `{tool}`.",
-        pattern=r"""required parameter `(\w+)` is missing|(?:missing field|required (?:parameter:|property)) [`']?(\w+)"""
+        pattern=r"required parameter `(\w+)` is missing"
+        r"""|(?:missing field|required (?:parameter:|property)) [`']?(\w+)"""
         r"""|"path": \[\s*"(\w+)"\s*\],\s*"message": "(?:Required|[^"]{0,60}received undefined)"""
         r"""|(?m:^)(\w+)\n +(?:Field required|Missing required)|Missing key\s+at \["(\w+)""",
     ),
@@ -185,7 +186,7 @@ REMOTE = Family(
     Sign(
         "fetch-refused:{site}",
         ("status code 403", "status code: 403", "http 403", "unable to fetch from", "robots.txt"),
-        "Fetch: {site} refuses automated requests (403)",
+        "Fetch: the site `{site}` refuses automated requests (403)",
         "`{site}` refuses the fetch tool. Use its API or command-line client, or another source.",
         when=lambda failure: "fetch" in failure.tool.lower(),
     ),

@@ -2,15 +2,16 @@
 
 from lessonflow.lean.patterns import Pattern
 from lessonflow.learning.causes.cause import Cause
-from lessonflow.learning.causes.failure import BYSTANDERS, Failure, label_of
+from lessonflow.learning.causes.failure import Failure
+from lessonflow.learning.causes.programs import BYSTANDERS, label_of
 
 _CALLED_OFF = (
     "doesn't want to proceed", "doesn't want to take this action", "sibling tool call", "cancelled: parallel tool",
     "interrupted by user", "aborted by user", "rejected by user", "cancelled by user", "canceled by user",
     "user rejected", "user denied", "user dismissed", "user cancelled", "user aborted", "user declined",
     "tool execution aborted", "operation was aborted", "operation cancelled", "requested permissions to",
-    "requires approval", "require approval", "tool permission request failed", "permission for this", "streaming fallback",
-    "rejected due to unacceptable risk", "exit plan mode?", "answer questions?", "plan rejected",
+    "requires approval", "require approval", "tool permission request failed", "permission for this",
+    "streaming fallback", "rejected due to unacceptable risk", "exit plan mode?", "answer questions?", "plan rejected",
 )  # fmt: skip
 _SIGNALLED = (130, 137, 141, 143, 144, -1)
 _OUTAGES = (
@@ -18,8 +19,8 @@ _OUTAGES = (
     "http 50", "rate limit", "too many requests", "status code 429", "overloaded", "timed out", "timeout", "etimedout",
     "econnreset", "connection reset", "socket hang up", "connection closed", "transport closed", "deadline exceeded",
     "temporarily unavailable", "unknown process id", "posix_spawn", "bad credentials", "failed to connect to",
-    "couldn't connect to server", "connection refused", "econnrefused", "internal error", "stream error", "api error: 5", "limit reached",
-    "not connected", "extension connected",
+    "couldn't connect to server", "connection refused", "econnrefused", "internal error", "stream error",
+    "api error: 5", "limit reached", "not connected", "extension connected",
 )  # fmt: skip
 
 # What test runners, compilers and linters print when they did their job and found something.
@@ -30,25 +31,23 @@ _REPORTS = (
     "error ts", "problems (", "problem (", "code style issues", "formatter would", "would reformat", "\ndiff in ",
     "build failed", "build failure", "compilation failed", "compilation error", "error cs", "failed!  -", "failures:",
     "failures!", " examples, ", " assertions, ", "offenses detected", "undefined reference", "conflict (",
-    "could not apply", "stash entry is kept", "automatic merge failed", "not possible to fast-forward", "cannot be cleanly created", "✓ ", "while evaluating", "[setup failed]",
+    "could not apply", "stash entry is kept", "automatic merge failed", "not possible to fast-forward",
+    "cannot be cleanly created", "✓ ", "while evaluating", "[setup failed]",
 )  # fmt: skip
 _DIAGNOSTIC = Pattern(r"(?m)\.[a-z]{1,6}[:(]\d{1,6}[:,]\d{1,4}(?:\)?:? |:$)|\.[a-z]{1,6}:\d{1,6}: (?:error|warning)")
 
 _CHECKERS = (
-    "pytest", "unittest", "tox", "nox", "mypy", "pyright", "ruff", "black", "flake8", "pylint", "tsc", "eslint", "biome",
-    "prettier", "jest", "vitest", "mocha", "playwright", "turbo", "nx", "make", "just", "task", "mise", "rake", "cmake",
-    "ctest", "ninja", "bazel", "gcc", "g++", "clang", "rustc", "javac", "swiftc", "xcodebuild", "gradle", "gradlew",
-    "mvn", "mvnw", "rspec", "rubocop", "phpunit", "phpstan", "pest", "shellcheck", "pre-commit", "gofmt", "shellspec",
+    "pytest", "unittest", "tox", "nox", "mypy", "pyright", "ruff", "black", "flake8", "pylint", "tsc", "eslint",
+    "biome", "prettier", "jest", "vitest", "mocha", "playwright", "turbo", "nx", "make", "just", "task", "mise", "rake",
+    "cmake", "ctest", "ninja", "bazel", "gcc", "g++", "clang", "rustc", "javac", "swiftc", "xcodebuild", "gradle",
+    "gradlew", "mvn", "mvnw", "rspec", "rubocop", "phpunit", "phpstan", "pest", "shellcheck", "pre-commit", "gofmt",
+    "shellspec",
 )  # fmt: skip
 _CHECKING_WORDS = ("test", "lint", "check", "build", "vet", "clippy", "fmt", "format", "verify", "audit", "analy",
                    "validate", "compile", "watch", "wait", "e2e", "spec", "bench")  # fmt: skip
 _RUNNING = ("go run", "cargo run", "swift run", "dotnet run", "npm run", "pnpm run", "bun run", "git commit")
 
-# Programs whose exit status is an answer, and commands that ask whether something is there.
-_ASKERS = (
-    "grep", "egrep", "rg", "ugrep", "diff", "cmp", "test", "[", "[[", "ls", "find", "fd", "which", "type", "command",
-    "where", "pgrep", "pkill", "kill", "ps", "lsof", "stat", "printenv", "false", "cat", "head", "tail", "wc",
-)  # fmt: skip
+# Commands that ask whether something is there.
 _PROBES = (
     "which", "command", "type", "where", "git rev-parse", "git ls-files", "git check-ignore", "git config", "git grep",
     "git cat-file", "git describe", "npm view", "npm whoami", "npm ls", "npm info", "pnpm view", "pip show",
@@ -88,7 +87,7 @@ def probe(failure: Failure) -> Cause | None:
 
 def report(failure: Failure) -> Cause | None:
     """The output is the report of a test runner, compiler, linter or merge."""
-    if _only_reads(failure):
+    if failure.only_reads:
         return None
     if failure.says(_REPORTS) or ("syntaxerror" not in failure.lower and _DIAGNOSTIC.search(failure.text)):
         return work("a test, build, check or merge found a problem")
@@ -111,14 +110,9 @@ def answer(failure: Failure) -> Cause | None:
     """The exit status only carried an answer, such as "no match", or the process was stopped from outside."""
     if failure.exit_code in _SIGNALLED:
         return noise("the process was stopped")
-    if _only_reads(failure) and not any(f"\n{words[0]}: " in "\n" + failure.lower for words in failure.commands):
+    if failure.only_reads and not failure.complaints():
         return noise("a search or comparison answered no")
     return noise("there was nothing to find") if failure.says(_ABSENT) else None
-
-
-def _only_reads(failure: Failure) -> bool:
-    readers = (*_ASKERS, "cd", "echo", "printf", "sed", "nl", "sort", "uniq", "cut", "tr")
-    return bool(failure.commands) and all(words[0] in readers for words in failure.commands)
 
 
 def _asks_only(failure: Failure) -> bool:
@@ -132,7 +126,7 @@ def _asks_only(failure: Failure) -> bool:
 
 
 def _is_survey(failure: Failure) -> bool:
-    """`ls` over a pattern or several candidates, or with its complaints redirected, expects some of them to be missing."""
+    """`ls` over a pattern or several candidates, or with its complaints redirected, expects misses."""
     operands = [word for words in failure.commands if words[0] == "ls" for word in words[1:] if word[:1] != "-"]
     if unmatched := failure.text.partition("no matches found: ")[2].partition("\n")[0]:
         return "*" in unmatched and any(unmatched.endswith(word.lstrip("~")) for word in operands)
@@ -143,7 +137,5 @@ def _is_survey(failure: Failure) -> bool:
 
 def _checks(words: list[str]) -> bool:
     label = label_of(words)
-    if label[0] in _ASKERS:
-        return False
-    joined = " ".join(label)
+    joined = "" if label[0] == "test" else " ".join(label)
     return label[0] in _CHECKERS or joined.startswith(_RUNNING) or any(word in joined for word in _CHECKING_WORDS)

@@ -2,7 +2,8 @@
 
 from lessonflow.lean.patterns import Pattern
 from lessonflow.learning.causes.cause import Cause
-from lessonflow.learning.causes.failure import Failure, is_token
+from lessonflow.learning.causes.failure import Failure
+from lessonflow.learning.causes.programs import is_token
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
