@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     Step = Callable[[Failure], Cause | None]
 
 # Raise this whenever a failure may get another key than before.
-VERSION = 5
+VERSION = 6
 
 
 def classify(tool: str, tool_input: "str | dict[str, Any]", error: str) -> Cause:
@@ -72,7 +72,7 @@ def _steps_before_reports(failure: Failure) -> "Iterator[Step]":
     from lessonflow.learning.causes.known_shell import SYNTAX
 
     yield from (SYNTAX, SETUP)
-    if failure.runs("git", "gh"):
+    if not failure.commands or any("git" in words[:2] or "gh" in words[:2] for words in failure.commands):
         from lessonflow.learning.causes.known_git import GIT, GITHUB
 
         yield from (GIT, GITHUB)
