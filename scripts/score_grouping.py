@@ -63,6 +63,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     by_source = outcomes_by_source(parser.parse_args().data)
+    if not by_source:
+        parser.error("the file holds no records")
     scores = {source: pattern_scores(outcomes) for source, outcomes in by_source.items()}
     means = tuple(map(fmean, zip(*scores.values(), strict=True)))
     for source, (precision, recall, f1) in (*scores.items(), ("mean", means)):
