@@ -1,0 +1,93 @@
+"""Rules as lines in a file's marked block. We change only lines that are still as we wrote them."""
+
+import json
+import re
+from collections.abc import Callable, Iterable
+
+from lessonflow.rules.plain import plain, unescaped
+from lessonflow.rules.read_back import LESSONS_FILE
+from lessonflow.rules.rule import Rule
+from lessonflow.worktree import block_in, with_block
+
+RULES_FOLDER = ".claude/rules"
+RESERVED_FILES = (LESSONS_FILE, f"{RULES_FOLDER}/lessonflow.md")
+CRITICAL_FILE = "CLAUDE.md"
+AGENT_FILES = {"codex": "AGENTS.md", "gemini": "GEMINI.md"}
+
+_HEADING = "## Rules learned from repeated mistakes"
+_KEEPS_AGENTS_FILE = "@AGENTS.md"
+_CODEX_READS = 32_768
+_ITEM = re.compile(r"(?m)^.*(?:\n[ \t]+\S.*)*")
+_TAG = re.compile(r"\(?\b(L[0-9a-f]{10})\b\)?")
+_FRONT_MATTER = re.compile(r"(?s)\ufeff?---\r?\n(.*?)\n---")
+_SETTING = re.compile(r"(?m)^(\w+):(.*)")
+
+
+def line_of(rule: Rule, file: str) -> str:
+    """Codex and Gemini have no `paths:`, so their line says where it applies."""
+    scope = f"For `{'`, `'.join(rule.paths)}`: " if rule.paths and file in AGENT_FILES.values() else ""
+    return f"- {scope}{rule.text} ({rule.tag})"
+
+
+def text_of(item: str) -> str:
+    """What a rule says after someone has edited its line."""
+    return plain(unescaped(_TAG.sub("", item)).strip().removeprefix("- ").removeprefix("* "), 2000)
+
+
+def tagged_items(file: str, text: str) -> dict[str, str]:
+    """Each line that carries a lesson's id, in our block or not, with the lines that continue it."""
+    if file == CRITICAL_FILE:
+        text = with_block(text, "rules", None)  # It is often a link to AGENTS.md, whose rules are copies.
+    elif file in AGENT_FILES.values():
+        text = with_block(text, "critical", None)
+    return {_tag(item): item for item in _ITEM.findall(text.replace("\r\n", "\n")) if _tag(item)}
+
+
+def with_rules(
+    file: str, text: str, kept: Iterable[Rule], added: list[Rule], is_ours: Callable[[str], bool], has_agents_file: bool
+) -> str:
+    """`text` with our lines brought up to date for `kept`, our other lines dropped, and `added` at the end."""
+    name = "critical" if file == CRITICAL_FILE else "rules"
+    wanted = {rule.tag: line_of(rule, file) for rule in kept}
+    block = block_in(text, name)
+    items = [
+        wanted.get(_tag(item)) if _tag(item) and is_ours(item) else item
+        for item in _ITEM.findall(block or _HEADING + "\n")
+    ]
+    lines = [item for item in items if item is not None] + [line_of(rule, file) for rule in added]
+    rest = with_block(text, name, None)
+    if all(line.strip() in ("", _HEADING, _KEEPS_AGENTS_FILE) for line in lines):
+        return "" if block is not None and _is_our_front_matter(rest) else rest
+    if file == CRITICAL_FILE and has_agents_file and not rest and _KEEPS_AGENTS_FILE not in lines:
+        lines = [_KEEPS_AGENTS_FILE, "", *lines]  # Claude reads AGENTS.md only while there is no CLAUDE.md.
+    body = "\n".join(lines)
+    if file.endswith("/MEMORY.md") or (
+        file == AGENT_FILES["codex"] and len((rest + body).encode(errors="replace")) > _CODEX_READS - 100
+    ):
+        return with_block(rest, name, body, at_top=True)  # The end of these files is not read.
+    return text if body == block else with_block(text or _scoping(file, added), name, body)
+
+
+def front_matter(text: str) -> dict[str, str]:
+    """The top-level keys of a file's YAML front matter, with the values that stand on their line."""
+    found = _FRONT_MATTER.match(text)
+    return {
+        key: value.partition(" #")[0].strip().strip("\"'") for key, value in _SETTING.findall(found[1] if found else "")
+    }
+
+
+def _scoping(file: str, added: list[Rule]) -> str:
+    paths = added[0].paths if file == added[0].file else []
+    return (
+        "---\npaths:\n" + "".join(f"  - {json.dumps(path, ensure_ascii=False)}\n" for path in paths) + "---\n"
+        if paths
+        else ""
+    )
+
+
+def _is_our_front_matter(text: str) -> bool:
+    return bool(re.fullmatch(r'---\r?\npaths:\r?\n(?:  - ".*"\r?\n)+---\r?\n', text))
+
+
+def _tag(item: str) -> str:
+    return "".join(_TAG.findall(item)[-1:])

@@ -1,0 +1,40 @@
+"""What a lesson's rule would say."""
+
+from lessonflow.journal.events import safe_text
+from lessonflow.learning.lesson import Lesson
+from lessonflow.learning.vagueness import is_vague
+from lessonflow.rules.plain import plain
+
+
+def rule_text(lesson: Lesson) -> str:
+    """Our own Prevention, or the words of a local `resolve` or `log`. Empty if there are none that are usable."""
+    if lesson.foreign or not lesson.source or (lesson.source != "own" and _is_reopened(lesson)):
+        return ""
+    if lesson.source == "own":
+        return _line(lesson.prevention)
+    if lesson.source == "logged":
+        text = f"{_sentence(lesson.summary)} Fix: {lesson.fix}" if lesson.fix else lesson.summary
+        return "" if is_vague(text) else _line(text)
+    if is_vague(lesson.prevention):
+        return ""
+    # People write a Prevention with the failure in front of them, so alone it may not say when it applies.
+    context = f" Prevents: {lesson.summary}" if lesson.kind == "failure" else ""
+    return _line(_sentence(plain(lesson.prevention)) + context)
+
+
+def draft_text(lesson: Lesson) -> str:
+    """The best advice there is, vouched for or not. It is for people to read, and never for a file that agents load."""
+    offered = lesson.draft and (lesson.draft.prevention or lesson.draft.fix)
+    return rule_text(lesson) or offered or lesson.prevention
+
+
+def _is_reopened(lesson: Lesson) -> bool:
+    return lesson.status == "NEEDS_FIX" and "reopening" in lesson.decisions
+
+
+def _sentence(text: str) -> str:
+    return f"{text}." if text[-1:].isalnum() or text.endswith(("`", ")")) else text
+
+
+def _line(text: str) -> str:
+    return plain(safe_text(text), 800)  # Redacted as the journal will, so that the two compare equal.

@@ -1,0 +1,28 @@
+"""What this machine has written into the checkout, which tells our text from people's."""
+
+from collections.abc import Iterable
+
+from lessonflow.lean import disk
+from lessonflow.lean.digest import digest
+from lessonflow.project import Project
+
+
+class Written:
+    """A set of (place, text), kept as digests. Were it lost, we would only take our old text for someone else's."""
+
+    def __init__(self, project: Project) -> None:
+        self._path = project.file("written")
+        self._digests = disk.read(self._path)
+
+    def __contains__(self, item: tuple[str, str]) -> bool:
+        return _line(item) in self._digests
+
+    def add(self, items: Iterable[tuple[str, str]]) -> None:
+        """Call this before the write, so that a crash cannot leave text of ours unaccounted for."""
+        if lines := b"".join(_line(item) for item in items if item not in self):
+            disk.append(self._path, lines, durable=True)
+            self._digests += lines
+
+
+def _line(item: tuple[str, str]) -> bytes:
+    return digest(*item, size=8).encode() + b"\n"
