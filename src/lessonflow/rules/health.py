@@ -9,8 +9,7 @@ from lessonflow.learning.lesson import Lesson
 from lessonflow.rules.entries import Entry, entries_at
 from lessonflow.rules.limits import LessonsLimits, PromotionLimits
 from lessonflow.rules.proof import Proof, proofs
-from lessonflow.rules.read_back import LESSONS_FILE
-from lessonflow.worktree import read_text
+from lessonflow.rules.rotation import lines_in_lessons_file
 
 _RATINGS = ((90, "Excellent"), (70, "Good"), (50, "Fair"), (0, "Poor"))
 _NOT_LEARNING_AT = 5
@@ -25,8 +24,7 @@ class Penalty(NamedTuple):
 
 class Health(NamedTuple):
     penalties: list[Penalty]
-    statuses: dict[str, int]
-    """How many entries are RESOLVED, and how many NEEDS_FIX."""
+    entries: list[Entry]
     lines: int
     patterns: list[Lesson]
     """Entries that recur, and on whose promotion nobody has decided."""
@@ -39,6 +37,11 @@ class Health(NamedTuple):
     @property
     def rating(self) -> str:
         return next(rating for lowest, rating in _RATINGS if self.score >= lowest)
+
+    @property
+    def statuses(self) -> dict[str, int]:
+        counts = Counter(entry.lesson.status for entry in self.entries)
+        return {"RESOLVED": counts["RESOLVED"], "NEEDS_FIX": counts["NEEDS_FIX"]}
 
     def as_dict(self) -> dict[str, Any]:
         penalties = [penalty._asdict() for penalty in self.penalties]
@@ -59,7 +62,7 @@ def health(index: Index, now: float) -> Health:
     """
     found = entries_at(index, now)
     judged = proofs(index, now)
-    lines = lines_in_lessons_file(index) if stamp(now + DAY) > stamp() else 0
+    lines = lines_in_lessons_file(index.project) if stamp(now + DAY) > stamp() else 0
     pattern_at = PromotionLimits.of(index.project).pattern_at
     undecided = [entry.lesson for entry in found if "promotion" not in entry.lesson.decisions]
     patterns = [lesson for lesson in undecided if lesson.count >= pattern_at]
@@ -72,12 +75,7 @@ def health(index: Index, now: float) -> Health:
         _each(5, "patterns", "pattern not yet promoted", patterns),
         Penalty("not-learning", "the same error 5 or more times, and no rule stops it", 15 * bool(unlearnt), unlearnt),
     ]
-    statuses = {"RESOLVED": 0, "NEEDS_FIX": 0} | Counter(entry.lesson.status for entry in found)
-    return Health([penalty for penalty in penalties if penalty.points], statuses, lines, patterns, judged)
-
-
-def lines_in_lessons_file(index: Index) -> int:
-    return read_text(index.project, LESSONS_FILE).count("\n")
+    return Health([penalty for penalty in penalties if penalty.points], found, lines, patterns, judged)
 
 
 def _neglect(found: list[Entry], now: float) -> list[Penalty]:

@@ -43,11 +43,15 @@ def drafted(index: Index, recurring: list[Lesson]) -> list[Pattern]:
     ]
 
 
+def resolve_command(lesson: Lesson) -> str:
+    return f'lessonflow resolve {lesson.id} --fix "..." --prevention "..."'
+
+
 def _lacking(index: Index, lesson: Lesson, limits: PromotionLimits) -> tuple[str, str]:
     if not rule_text(lesson):
         if lesson.draft:
             return f"its {lesson.draft.source} draft is not accepted", f"lessonflow promote {lesson.id} --accept"
-        return "it has no usable Prevention", f'lessonflow resolve {lesson.id} --fix "..." --prevention "..."'
+        return "it has no usable Prevention", resolve_command(lesson)
     if lesson.count < limits.rule_at:
         return f"it has {lesson.count} of {limits.rule_at} occurrences", f"lessonflow promote {lesson.id}"
     if lesson.sessions < limits.min_sessions and _sessions(index, lesson) < limits.min_sessions:

@@ -52,7 +52,7 @@ def _always_loads(project: Project, file: str) -> bool:
 
 
 def _memory_file(project: Project, lesson: Lesson) -> str:
-    """Claude loads a subagent's MEMORY.md only if its definition asks for memory. A user's would leak across projects."""
+    """Only a subagent whose definition asks for memory loads it. The user's own would reach other projects too."""
     [name, *others] = lesson.subagents or [""]
     if others or set(lesson.agents) != {"claude-code"} or not _NAME.fullmatch(name):
         return ""

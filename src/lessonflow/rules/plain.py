@@ -14,13 +14,16 @@ _BLOCK_STARTS = ("#", ">", "```", "~~~")
 
 def plain(text: str, limit: int = 500) -> str:
     """One line of about `limit` characters at most, with no live `@path`, comment, marker or heading."""
-    line = " ".join(_UNSEEN.sub("", text).split())
-    if len(line) > limit:
-        line = line[: limit - 1] + "…"
+    line = shortened(_UNSEEN.sub("", text), limit)
     for live, escaped in _ESCAPES:
         line = line.replace(live, escaped)
     line = _IMPORT.sub(lambda _: "\\@", line)
     return "\\" + line if line.startswith(_BLOCK_STARTS) else line
+
+
+def shortened(text: str, limit: int) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= limit else line[: limit - 1] + "…"
 
 
 def unescaped(line: str) -> str:

@@ -15,12 +15,13 @@ _LOG = "rules-log"
 _LOGGED_AS = {"standing": "Promoted to", "undone": "Undone in", "deleted": "Deleted from"}
 
 
-def promote(index: Index, planner: Callable[[], Plan], *, restore: bool = False) -> Plan:
+def promote(index: Index, planner: Callable[[], Plan], *, restore: bool = False) -> tuple[Plan, list[str]]:
+    """Returns the plan, and the rule files that changed."""
     plan = decide(index, planner)
-    write_rules(index, restore=restore)
+    files = write_rules(index, restore=restore)
     log_rules(index)
     views.refresh(index)
-    return plan
+    return plan, files
 
 
 def decide(index: Index, planner: Callable[[], Plan]) -> Plan:

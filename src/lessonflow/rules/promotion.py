@@ -20,6 +20,15 @@ from lessonflow.rules.wording import rule_text
 
 Action = Literal["promote", "reword", "move", "reopen", "undo", "forget"]
 
+_DONE = {
+    "promote": "Promoted",
+    "reword": "Reworded",
+    "move": "Moved",
+    "reopen": "Reopened",
+    "undo": "Undid",
+    "forget": "Forgot",
+}
+
 
 class Change(NamedTuple):
     action: Action
@@ -28,7 +37,11 @@ class Change(NamedTuple):
     event: Event
 
     def __str__(self) -> str:
-        return f"{self.action} {self.rule.lesson.id} in {self.rule.file} ({self.reason}): {self.rule.text}"
+        return f"{self.headline()}: {self.rule.text}"
+
+    def headline(self, *, done: bool = True) -> str:
+        verb = _DONE[self.action] if done else f"Would {self.action}"
+        return f"{verb} {self.rule.lesson.id}, {self.rule.file} ({self.reason})"
 
     def as_dict(self) -> dict[str, Any]:
         return {"action": self.action, "reason": self.reason} | self.rule.as_dict()

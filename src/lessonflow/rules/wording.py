@@ -24,8 +24,11 @@ def rule_text(lesson: Lesson) -> str:
 
 def draft_text(lesson: Lesson) -> str:
     """The best advice there is, vouched for or not. It is for people to read, and never for a file that agents load."""
-    offered = lesson.draft and (lesson.draft.prevention or lesson.draft.fix)
-    return rule_text(lesson) or offered or lesson.prevention
+    return rule_text(lesson) or offered_text(lesson) or lesson.prevention
+
+
+def offered_text(lesson: Lesson) -> str:
+    return (lesson.draft.prevention or lesson.draft.fix) if lesson.draft else ""
 
 
 def _is_reopened(lesson: Lesson) -> bool:

@@ -1,7 +1,8 @@
 """Bring the files into line with the journal's rules. Every step may be killed and run again."""
 
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +17,9 @@ from lessonflow.rules.presence import RECEIPTS, Presence
 from lessonflow.rules.rule import Rule
 from lessonflow.rules.rule_text import AGENT_FILES, tagged_items, with_rules
 from lessonflow.worktree import read_text, write_text
+
+_LEFTOVER = f"*.md.{'[0-9a-f]' * 12}.tmp"
+_LONGEST_WRITE_SECONDS = 60
 
 
 class Edit(NamedTuple):
@@ -36,11 +40,17 @@ def exclusively(index: Index) -> Iterator[None]:
 
 
 def write_rules(index: Index, *, restore: bool = False, only_copies: bool = False) -> list[str]:
-    """Returns the files that changed. `restore` also writes the rules that so far only another branch or worktree has."""
+    """Returns the files that changed. `restore` also writes the rules that only another branch or worktree has."""
     with exclusively(index):
+        _remove_leftovers(Path(index.project.root))
         presence = Presence(index)
         edits = [edit for edit in _edits(presence, restore) if edit.file in AGENT_FILES.values() or not only_copies]
         return [edit.file for edit in edits if _carry_out(index, presence, edit)]
+
+
+def pending_files(index: Index) -> list[str]:
+    """The files that lack a rule which is already decided on."""
+    return [edit.file for edit in _edits(Presence(index), restore=True) if edit.added]
 
 
 def rules_by_file(project: Project, rules: list[Rule]) -> dict[str, list[Rule]]:
@@ -95,3 +105,12 @@ def _carry_out(index: Index, presence: Presence, edit: Edit) -> bool:
     if edit.receipts:
         record_receipt(index, RECEIPTS, edit.receipts)
     return changed
+
+
+def _remove_leftovers(root: Path) -> None:
+    """A killed write leaves the file that it built aside. The lessons file has writers that take no lock."""
+    folders = ("", ".claude/rules/**/", ".claude/lessons-archive/", ".claude/agent-memory*/*/")
+    for aside in (aside for folder in folders for aside in root.glob(folder + _LEFTOVER)):
+        with suppress(FileNotFoundError):
+            if not aside.name.startswith("lessons-") or aside.stat().st_mtime < time.time() - _LONGEST_WRITE_SECONDS:
+                aside.unlink()

@@ -1,0 +1,26 @@
+"""Move what is old out of the lessons file."""
+
+import time
+
+from lessonflow.journal.index import Index
+from lessonflow.project import Project
+from lessonflow.rules import rotating
+from lessonflow.tasks.policy import side_effect
+
+
+@side_effect
+def move_raw_entries(project: Project) -> str:
+    with Index(project) as index:
+        return f"Raw entries moved to the archive: {rotating.move_raw_entries(index):,}"
+
+
+@side_effect
+def flag_vague_preventions(project: Project) -> list[str]:
+    with Index(project) as index:
+        return list(map(str, rotating.vague_preventions(index)))
+
+
+@side_effect
+def retire_entries(project: Project) -> list[str]:
+    with Index(project) as index:
+        return [f"{one.note}. {one}" for one in rotating.retire_entries(index, time.time())]
