@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, ParamSpec, cast
 
-from prefect import State, Task
+from prefect import Flow, State, Task
 from prefect.artifacts import create_markdown_artifact
 from prefect.runtime import flow_run
 from prefect.states import Completed, Failed
 
+from lessonflow.errors import LessonflowError
 from lessonflow.journal.events import safe_text
 from lessonflow.markdown import inert
 from lessonflow.project import Project
@@ -20,7 +21,7 @@ _LINES_SHOWN = 200
 
 
 class Step(NamedTuple):
-    """One finished task run. `result` is what the task returned, or the error that it raised."""
+    """One finished task or subflow. `result` is what it returned, or the error that it raised."""
 
     name: str
     state: State[Any]
@@ -28,35 +29,49 @@ class Step(NamedTuple):
 
     @property
     def ok(self) -> bool:
-        return self.state.is_completed()
+        return self.state.name == "Completed"
+
+    @property
+    def steps(self) -> tuple["Step", ...]:
+        """The steps of a flow that ended with `outcome_of`."""
+        held = self.result.steps if isinstance(self.result, RunFailedError) else self.result
+        return tuple(one for one in held if isinstance(one, Step)) if isinstance(held, tuple) else ()
 
     @property
     def lines(self) -> list[str]:
-        """The error, or the text that the task returned: a string or a list of them."""
+        """The error, or the text that was returned: a string or a list of them."""
+        if self.steps:
+            return [line for one in self.steps for line in one.lines]
         if not self.ok or isinstance(self.result, str):
             return str(self.result).splitlines()
         return [line for line in self.result if isinstance(line, str)] if isinstance(self.result, list) else []
 
 
-def step(task: Task[P, Any], *args: P.args, **kwargs: P.kwargs) -> Step:
-    """Run a task to its end. Its failure is kept in the step, and stops nothing."""
-    state: State[Any] = cast(Any, task)(*args, return_state=True, **kwargs)
-    return Step(task.name, state, state.result(raise_on_failure=False))
+class RunFailedError(LessonflowError):
+    """What calling a flow raises if it ends Failed."""
+
+    def __init__(self, message: str, steps: tuple[Step, ...] = ()) -> None:
+        super().__init__(message)
+        self.steps = steps
+
+
+def step(work: Task[P, Any] | Flow[P, Any], *args: P.args, **kwargs: P.kwargs) -> Step:
+    """Run a task or a flow to its end. Its failure is kept in the step, and stops nothing."""
+    state: State[Any] = cast(Any, work)(*args, return_state=True, **kwargs)
+    return Step(work.name, state, state.result(raise_on_failure=False))
 
 
 def outcome_of(project: Project, *steps: Step) -> State[Any]:
-    """Completed; Degraded if a step failed; Failed if all did, or one raised an alarm. The steps are its data."""
+    """Completed; Degraded if a step failed; Failed if all did, or one raised an alarm."""
     failed = [one for one in steps if not one.ok]
-    message = "; ".join(f"{one.name}: {' '.join(one.lines)}" for one in failed) or None
-    if not failed:
-        state = Completed(data=steps)
-    elif len(failed) == len(steps) or any(isinstance(one.result, AlarmError) for one in failed):
-        state = Failed(message=message, data=steps)
-    else:
-        state = Completed(name="Degraded", message=message, data=steps)
+    message = safe_text("; ".join(f"{one.name}: {' '.join(one.lines)}" for one in failed))
     sections = {f"{one.name}: {'done' if one.ok else 'FAILED'}": one.lines for one in steps}
     publish_artifact(project, flow_run.flow_name or "run", sections)
-    return state
+    if not failed:
+        return Completed(data=steps)
+    if len(failed) == len(steps) or any(isinstance(one.result, AlarmError) for one in failed):
+        return Failed(message=message, data=RunFailedError(message, steps))
+    return Completed(name="Degraded", message=message, data=steps)
 
 
 def publish_artifact(project: Project, name: str, sections: dict[str, list[str]]) -> None:

@@ -3,7 +3,7 @@
 import contextlib
 import functools
 from collections.abc import Callable
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar, cast
 
 from prefect import State, Task
 from prefect.cache_policies import NO_CACHE
@@ -32,7 +32,7 @@ def side_effect(action: Callable[P, R]) -> Task[P, R]:
         name=name,
         task_run_name=name,
         retries=len(_BACKOFF_SECONDS),
-        retry_delay_seconds=get_current_settings().tasks.default_retry_delay_seconds or _BACKOFF_SECONDS,
+        retry_delay_seconds=cast(Any, get_current_settings().tasks.default_retry_delay_seconds) or _BACKOFF_SECONDS,
         retry_jitter_factor=0.25,
         retry_condition_fn=_may_pass,
         on_failure=[_log_failure],

@@ -7,7 +7,7 @@ from lessonflow.tasks.policy import AlarmError, side_effect
 
 
 def run(project, *results):
-    """Run one step for each result, raising those that are errors. Gives the state and the calls made."""
+    """Run one step for each result, raising those that are errors. Gives the run and the calls made."""
     calls = []
 
     @side_effect
@@ -21,7 +21,7 @@ def run(project, *results):
     def example():
         return outcome_of(project, *(step(do_work, number) for number in range(len(results))))
 
-    return example(return_state=True), calls
+    return step(example), calls
 
 
 @pytest.mark.parametrize(
@@ -36,16 +36,16 @@ def run(project, *results):
     ],
 )
 def test_a_failing_step_stops_no_other(prefect_server, project, results, ending, calls):
-    state, made = run(project, *results)
-    assert (state.name, made) == (ending, calls)
-    assert [one.ok for one in state.result(raise_on_failure=False)] == [isinstance(one, str) for one in results]
+    ended, made = run(project, *results)
+    assert (ended.state.name, made) == (ending, calls)
+    assert [one.ok for one in ended.steps] == [isinstance(one, str) for one in results]
 
 
 def test_a_failure_is_red_logged_and_free_of_secrets(prefect_server, project):
     secret = "hunter2" + "hunter2"
     error = ValueError(f"cannot reach https://bot:{secret}@wiki.invalid")
     error.__cause__ = OSError(secret)
-    state, _ = run(project, error, ["![x](y) <b>", f"PASSWORD={secret}"])
+    state = run(project, error, ["![x](y) <b>", f"PASSWORD={secret}"])[0].state
     assert [one["state_name"] for one in prefect_server.task_runs(state, 2)] == ["Failed", "Completed"]
     assert prefect_server.log_with(state, "do-work gave up on attempt 4: ValueError: cannot reach")
     [artifact] = prefect_server.artifacts(state)

@@ -3,10 +3,11 @@
 import json
 import threading
 from email.message import Message
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
 import pytest
+
+from support.proxy import DROP, LoopbackServer
 
 
 class Request(NamedTuple):
@@ -20,25 +21,15 @@ class Request(NamedTuple):
         return json.loads(self.body)
 
 
-class Listener:
+class Listener(LoopbackServer):
     """Answers with the next of `statuses`, then with `status`. A status of None drops the connection instead."""
 
     def __init__(self):
+        super().__init__()
         self.requests = []
         self.statuses = []
         self.status = 200
         self._arrived = threading.Condition()
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._server.listener = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
-
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()
 
     @property
     def payloads(self):
@@ -50,33 +41,16 @@ class Listener:
             assert self._arrived.wait_for(lambda: len(self.requests) >= count, timeout), self.requests
         return self.requests
 
-    def answer(self, request):
+    def reply_to(self, request):
         """The status and the JSON of the reply. A fake service overrides this."""
         return self.statuses.pop(0) if self.statuses else self.status, {}
 
-    def receive(self, request):
+    def answer(self, *parts):
         with self._arrived:
-            self.requests.append(request)
+            self.requests.append(Request(*parts))
             self._arrived.notify_all()
-            return self.answer(request)
-
-
-class _Handler(BaseHTTPRequestHandler):
-    def _respond(self):
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        status, reply = self.server.listener.receive(Request(self.command, self.path, self.headers, body))
-        if status is not None:
-            data = json.dumps(reply).encode()
-            self.send_response(status)
-            self.send_header("Content-Type", "application/json")
-            self.send_header("Content-Length", str(len(data)))
-            self.end_headers()
-            self.wfile.write(data)
-
-    do_GET = do_POST = do_PUT = _respond
-
-    def log_message(self, *_):
-        pass
+            status, reply = self.reply_to(self.requests[-1])
+        return status or DROP, {"Content-Type": "application/json"}, json.dumps(reply).encode()
 
 
 @pytest.fixture

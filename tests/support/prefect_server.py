@@ -8,13 +8,13 @@ import os
 import shutil
 import sys
 import tempfile
-import time
 
 import httpx
 import pytest
 
 from lessonflow.deployments import tether
 from lessonflow.deployments.environment import NO_TELEMETRY
+from support.servers import eventually
 
 PASSWORD = "tests:not-a-secret"
 INSTANT_RETRIES = {"PREFECT_TASKS_DEFAULT_RETRY_DELAY_SECONDS": "0.01"}
@@ -23,15 +23,6 @@ INSTANT_RETRIES = {"PREFECT_TASKS_DEFAULT_RETRY_DELAY_SECONDS": "0.01"}
 _CLIENT_HOME = tempfile.mkdtemp(prefix="lessonflow-prefect-")
 atexit.register(shutil.rmtree, _CLIENT_HOME, ignore_errors=True)
 os.environ.update(NO_TELEMETRY, PREFECT_HOME=_CLIENT_HOME, PREFECT_SERVER_EPHEMERAL_ENABLED="false")
-
-
-def eventually(read, timeout=120):
-    """What `read` returns, once that is true."""
-    deadline = time.monotonic() + timeout
-    while not (found := read()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.2)
-    return found
 
 
 class PrefectApi:
@@ -84,7 +75,7 @@ def _shared_server(config, tmp_path_factory):
                 "lessonflow.deployments.server", str(port), environment=environment, folder=folder, output=log
             )
         config.add_cleanup(lambda: _stop(server))
-        eventually(lambda: server.poll() is not None or api.is_up(), timeout=300)
+        eventually(lambda: server.poll() is not None or api.is_up(), seconds=300)
         assert server.poll() is None, (folder / "server.log").read_text()
         api.folder, config.prefect_api = folder, api
     return config.prefect_api

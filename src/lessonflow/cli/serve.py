@@ -1,0 +1,12 @@
+from argparse import ArgumentParser, Namespace
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--port", type=int, default=4200, help="the loopback port of the Prefect server (default 4200)")
+    parser.add_argument("--work-pool", metavar="NAME", help="leave the runs to the Prefect workers of this pool")
+
+
+def run(args: Namespace) -> None:
+    from lessonflow.deployments.serve import serve
+
+    serve(args.port, args.work_pool)

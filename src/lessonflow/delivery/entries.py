@@ -1,0 +1,42 @@
+"""Which events belong on the wiki, and how each one reads there."""
+
+from lessonflow.journal.events import Event
+from lessonflow.services.wiki import Wiki
+
+PUBLISHED = """
+    kind = 'correction' OR kind = 'resolution' AND EXISTS (
+        SELECT 1 FROM decisions AS this JOIN causes AS its ON its.id = this.cause
+        WHERE this.id = events.id AND its.kind != 'nomination' AND NOT EXISTS (
+            SELECT 1 FROM causes AS linked JOIN decisions AS earlier ON earlier.cause = linked.id
+            WHERE linked.lesson = its.lesson AND (earlier.ts, earlier.id) < (this.ts, this.id)
+            AND json_extract(earlier.body, '$.kind', '$.fix', '$.prevention')
+                = json_extract(this.body, '$.kind', '$.fix', '$.prevention')
+        )
+    )
+"""
+"""An SQL condition on `events`: corrections, and resolutions that say something new and quote no prompt."""
+
+OF_TASK = """
+    task = ? OR id IN (
+        SELECT decisions.id FROM events AS seen JOIN causes AS its ON its.id = seen.cause
+        JOIN causes AS linked USING (lesson) JOIN decisions ON decisions.cause = linked.id WHERE seen.task = ?
+    )
+"""
+"""Events recorded while working on an issue, and decisions about the lessons that came up in it."""
+
+
+def what_of(event: Event) -> str:
+    return str(event["about"]["summary"] if event["kind"] == "resolution" else event["text"])
+
+
+def line_of(event: Event, wiki: Wiki, issue_url: str) -> str:
+    """`[date] WHAT: … → FIX: …`. An issue's URL is `issue_url` and its number, if the tracker is known."""
+    fix = [wiki.inert(event.get("fix", ""))]
+    if number := event.get("task"):
+        fix.append(f"see {wiki.issue_link(number, issue_url and f'{issue_url}{number}')}")
+    parts = {
+        "WHAT": wiki.inert(what_of(event)),
+        "FIX": "; ".join(filter(None, fix)) or "none recorded",
+        "PREVENTION": wiki.inert(event.get("prevention", "")),
+    }
+    return f"[{event['ts'][:10]}] " + " → ".join(f"{label}: {text}" for label, text in parts.items() if text)

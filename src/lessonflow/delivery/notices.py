@@ -1,0 +1,131 @@
+"""Layer 2: the operator hears of each session's corrections, once at each destination. It needs no Prefect."""
+
+import os
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+from lessonflow.cli.output import counted
+from lessonflow.clock import DAY, stamp
+from lessonflow.delivery import messages
+from lessonflow.delivery.history import latest_receipt
+from lessonflow.delivery.wiki import wiki_of
+from lessonflow.errors import LessonflowError, TransientError
+from lessonflow.journal.events import Event
+from lessonflow.journal.index import Index
+from lessonflow.journal.receipts import is_delivered, record_receipt, undelivered
+from lessonflow.lean.digest import digest
+from lessonflow.locks import locked
+from lessonflow.project import Project
+from lessonflow.rules import rotation
+from lessonflow.services.notifiers import Notifier, notifiers_of
+from lessonflow.services.wiki import INDEX
+
+_IDLE_SECONDS = 2 * 3_600
+_LOOK_BACK_SECONDS = 2 * DAY
+_LIVE = "kind = 'correction' AND origin = ''"
+
+
+def send_notices(project: Project, session: str | None = None, *, dry_run: bool = False) -> list[str]:
+    """Send the summary of a session that ended or, for None, whatever was missed. Says what was sent."""
+
+    def send(index: Index, notifier: Notifier) -> Iterator[str]:
+        if not dry_run:
+            _note_start(index, notifier)
+        for corrections in _by_session(unsent(index, notifier, session)):
+            if not dry_run:
+                _send_summary(index, notifier, corrections)
+            yield f"{'Would tell' if dry_run else 'Told'} {notifier.name} of {counted(len(corrections), 'correction')}"
+
+    return _with_each_notifier(project, send)
+
+
+def announce(project: Project, key: str, text: str) -> list[str]:
+    """Tell the operator something, once for each key. Says who was told."""
+
+    def send(index: Index, notifier: Notifier) -> Iterator[str]:
+        if not is_delivered(index, f"announcement:{notifier.name}", digest(key)):
+            notifier.send(messages.announcement(project, key, text))
+            record_receipt(index, f"announcement:{notifier.name}", [digest(key)])
+            yield f"Told {notifier.name}"
+
+    return _with_each_notifier(project, send)
+
+
+def check(project: Project) -> list[str]:
+    """Send a test message to each notifier, and give their names."""
+
+    def send(_: Index, notifier: Notifier) -> Iterator[str]:
+        notifier.send(messages.announcement(project, stamp(), "This is a test from `lessonflow doctor`."))
+        yield notifier.name
+
+    return _with_each_notifier(project, send)
+
+
+def last_notice(index: Index) -> str | None:
+    """The timestamp of the latest session summary that was delivered."""
+    return latest_receipt(index, "notice:")
+
+
+def unsent(index: Index, notifier: Notifier, session: str | None = None) -> list[Event]:
+    """The corrections logged here that the notifier is owed: those of one session, or of all that are over."""
+    destination = f"notice:{notifier.name}"
+    if session is not None:
+        return undelivered(index, destination, f"{_LIVE} AND session = ?", session)
+    waiting = undelivered(index, destination, f"{_LIVE} AND ts >= ?", _start_of(index, notifier) or _look_back())
+    running = _running_sessions(index)
+    return [correction for correction in waiting if correction["session"] not in running]
+
+
+def _with_each_notifier(project: Project, send: Callable[[Index, Notifier], Iterator[str]]) -> list[str]:
+    """One notifier's failure is raised only after the others had their turn."""
+    notifiers = notifiers_of(project)
+    if not notifiers:
+        return []
+    done: list[str] = []
+    errors = []
+    with locked(project, "notices"), Index(project) as index:
+        for notifier in notifiers:
+            try:
+                done += send(index, notifier)
+            except LessonflowError as error:
+                errors.append(error)
+    if errors:
+        may_pass = any(isinstance(error, TransientError) for error in errors)
+        raise (TransientError if may_pass else LessonflowError)("; ".join(map(str, errors)))
+    return done
+
+
+def _send_summary(index: Index, notifier: Notifier, corrections: list[Event]) -> None:
+    wiki_url = wiki_of(index.project).address(INDEX)
+    notifier.send(messages.summary(index.project, corrections, wiki_url, rotation.due(index, time.time())))
+    record_receipt(index, f"notice:{notifier.name}", (correction["id"] for correction in corrections))
+
+
+def _by_session(corrections: list[Event]) -> list[list[Event]]:
+    sessions = defaultdict(list)
+    for correction in corrections:
+        sessions[correction["session"]].append(correction)
+    return list(sessions.values())
+
+
+def _running_sessions(index: Index) -> set[str]:
+    """A session that was killed never says so, so one that has been silent for long is taken to be over."""
+    sql = "SELECT DISTINCT session FROM events WHERE kind IN ('session', 'failure', 'prompt', 'correction') AND ts > ?"
+    active = (session for (session,) in index.query(sql, stamp(time.time() - _IDLE_SECONDS)) if session)
+    return {session for session in active if not os.path.exists(index.project.file("ended", digest(session)))}
+
+
+def _note_start(index: Index, notifier: Notifier) -> None:
+    """A new notifier is owed only the last days. From then on nothing expires, however long it is down."""
+    if not _start_of(index, notifier):
+        record_receipt(index, f"start:{notifier.name}", [_look_back()])
+
+
+def _start_of(index: Index, notifier: Notifier) -> str:
+    [(start,)] = index.query("SELECT min(event) FROM receipts WHERE destination = ?", f"start:{notifier.name}")
+    return start or ""
+
+
+def _look_back() -> str:
+    return stamp(time.time() - _LOOK_BACK_SECONDS)

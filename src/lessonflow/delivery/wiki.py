@@ -1,0 +1,123 @@
+"""Layer 3: each correction and each resolved lesson gets one line on the wiki."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from pydantic import Field
+
+from lessonflow.cli.output import counted
+from lessonflow.delivery import entries, pages
+from lessonflow.delivery.book import Book
+from lessonflow.delivery.history import latest_receipt
+from lessonflow.journal.events import Event
+from lessonflow.journal.index import Index
+from lessonflow.journal.receipts import record_receipt, undelivered
+from lessonflow.locks import locked
+from lessonflow.project import Project
+from lessonflow.services.addresses import issue_url
+from lessonflow.services.local_wiki import LocalWiki
+from lessonflow.services.redmine_wiki import RedmineWiki
+from lessonflow.services.wiki import INDEX, Wiki
+from lessonflow.settings import RedmineSettings, Section
+
+_MONTHS_READ_BACK = 2
+_DELIVERED = "FROM receipts JOIN events ON id = event WHERE destination = ? AND ts IS NOT NULL"
+
+
+class WikiSettings(Section):
+    section = "wiki"
+    kind: Literal["local", "redmine"] = Field(
+        "local", description="Where lessons are published: Markdown files in the project's state folder, or Redmine."
+    )
+
+
+def wiki_of(project: Project) -> Wiki:
+    """The project's wiki. It connects when it is first read."""
+    if WikiSettings.of(project).kind == "redmine":
+        return RedmineWiki(RedmineSettings.of(project))
+    return LocalWiki(project)
+
+
+def backlog(index: Index, task: int | None = None) -> list[Event]:
+    """The entries that the wiki has yet to get, oldest first: all of them, or those that came up in one issue."""
+    destination = wiki_of(index.project).destination
+    if task is None:
+        return undelivered(index, destination, entries.PUBLISHED)
+    return undelivered(index, destination, f"({entries.PUBLISHED}) AND ({entries.OF_TASK})", task, task)
+
+
+def last_write(index: Index) -> str | None:
+    """The timestamp of the latest delivery to the wiki."""
+    return latest_receipt(index, wiki_of(index.project).destination)
+
+
+def publish(project: Project, task: int | None = None, *, restore: bool = False, dry_run: bool = False) -> list[str]:
+    """Write the backlog and say what went where. `restore` also puts back what a lost page took with it."""
+    wiki = wiki_of(project)
+    with locked(project, "wiki"), Index(project) as index:
+        waiting = list(index.events(entries.PUBLISHED)) if restore else backlog(index, task)
+        months = {month: list(events) for month, events in itertools.groupby(waiting, lambda one: one["ts"][:7])}
+        if dry_run:
+            return list(_preview(wiki, months))
+        return list(_write(index, wiki, months)) if months else []
+
+
+def remove_lines(project: Project, event_ids: Iterable[str]) -> list[str]:
+    """Take these events' lines off the current pages, local ones too, and give the address of each page changed."""
+    marks = set(map(pages.mark_of, event_ids))
+    changed: list[str] = []
+    with locked(project, "wiki"):
+        for wiki in {one.destination: one for one in (LocalWiki(project), wiki_of(project))}.values():
+            book = Book(wiki)
+            edited = [
+                title for title in book.titles() if book.edit(title, lambda text: pages.without_lines(text, marks))
+            ]
+            changed += map(wiki.address, edited)
+    return changed
+
+
+def losses(index: Index) -> list[str]:
+    """Pages that are gone, or older than our receipts. Only the latest months are read; the others must exist."""
+    wiki = wiki_of(index.project)
+    sql = f"SELECT DISTINCT substr(ts, 1, 7) {_DELIVERED} ORDER BY 1"
+    months = [month for (month,) in index.query(sql, wiki.destination)]
+    if not months:
+        return []
+    book = Book(wiki)
+    found = [f"The wiki page {title} is gone" for title in (INDEX, *map(pages.title_of, months)) if not book.has(title)]
+    for month in filter(book.titles, months[-_MONTHS_READ_BACK:]):
+        receipted = _receipted(index, wiki, month)
+        if lost := receipted - book.written(month, receipted):
+            title = pages.title_of(month)
+            found.append(f"The wiki page {title} is older than our last receipt: it lacks {counted(len(lost), 'line')}")
+    return found
+
+
+def check(project: Project) -> str:
+    """Make sure that the wiki would take a write, and give its address."""
+    wiki = wiki_of(project)
+    wiki.check()
+    return wiki.address(INDEX)
+
+
+def _write(index: Index, wiki: Wiki, months: dict[str, list[Event]]) -> Iterator[str]:
+    book, issues = Book(wiki), issue_url(index.project)
+    book.link(map(pages.title_of, months))
+    for month, events in months.items():
+        lines = {pages.mark_of(event["id"]): entries.line_of(event, wiki, issues) for event in events}
+        added = book.add(month, lines, _receipted(index, wiki, month))
+        record_receipt(index, wiki.destination, (event["id"] for event in events))
+        if added:
+            yield f"Wrote {counted(added, 'line')} to {wiki.address(pages.title_of(month))}"
+
+
+def _preview(wiki: Wiki, months: dict[str, list[Event]]) -> Iterator[str]:
+    for month, events in months.items():
+        yield f"Would write {counted(len(events), 'line')} to {wiki.address(pages.title_of(month))}"
+        yield from (f"[{event['ts'][:10]}] WHAT: {entries.what_of(event)}" for event in events[-10:])
+
+
+def _receipted(index: Index, wiki: Wiki, month: str) -> set[str]:
+    rows = index.query(f"SELECT id {_DELIVERED} AND substr(ts, 1, 7) = ?", wiki.destination, month)
+    return {pages.mark_of(event_id) for (event_id,) in rows}
