@@ -87,8 +87,8 @@ def _capture_problems(signs: Vitals) -> Iterator[str]:
 
 def _regression(proof: Proof) -> Remark:
     lesson = proof.rule.lesson
-    reopened_before = proof.rule.since < lesson.decisions.get("reopening", {}).get("ts", "") < proof.since
-    keeps_on = reopened_before or proof.after.affected >= _KEEPS_REGRESSING
+    was_resolved_again = proof.since > proof.rule.since
+    keeps_on = was_resolved_again or proof.after.affected >= _KEEPS_REGRESSING
     guardable = (
         lesson.kind == "failure" and lesson.category not in ("editing", "mcp") and "guard" not in lesson.decisions
     )

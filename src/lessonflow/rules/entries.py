@@ -27,8 +27,8 @@ TOUCHED = f"max(iif(last <= ?1, last, (SELECT coalesce(max(ts), '') FROM events 
 OPENED = f"max(first, {_DECIDED}, (SELECT coalesce(min(ts), '') FROM events WHERE {_ITS} AND ts > {_ARCHIVED_AT}))"
 _KEY = f"lessons.id || ' ' || {TOUCHED} || ' '"
 _UNARCHIVED = (
-    f"kind != 'nomination' AND count AND first <= ?1 AND NOT EXISTS (SELECT 1 {_RECEIPTS} {_KEY} AND {_KEY} || ?1)"
-    f" AND (source = 'resolved' OR (SELECT origin FROM causes WHERE id = lessons.id) != '{SYNCED}')"
+    f"kind != 'nomination' AND first <= ?1 AND NOT EXISTS (SELECT 1 {_RECEIPTS} {_KEY} AND {_KEY} || ?1)"
+    f" AND (source = 'resolved' OR count AND (SELECT origin FROM causes WHERE id = lessons.id) != '{SYNCED}')"
 )
 _IS_ENTRY = f"status != 'DISMISSED' AND {_UNARCHIVED} AND coalesce({PROMOTION_STATE}, 'undone') = 'undone'"
 

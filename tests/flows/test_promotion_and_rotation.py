@@ -1,0 +1,31 @@
+from lessonflow.flows.promotion import promotion
+from lessonflow.flows.rotation import rotation
+from support.rules import ARCHIVE, LESSONS, PREVENTION, put, raw_entry, resolved, seed, text_of, work_tree
+
+
+def test_promotion_announces_a_new_rule_once_even_after_an_outage(project, prefect_server, listener, monkeypatch):
+    monkeypatch.setenv("LESSONFLOW_NOTIFY__WEBHOOK_URL", listener.url)
+    lesson_id = resolved(project)
+    listener.status = 503
+    degraded = promotion(project.root, return_state=True)
+    assert degraded.name == "Degraded"
+    assert PREVENTION in text_of(".claude/rules/bash.md")
+    assert f"Promoted {lesson_id}" in prefect_server.artifacts(degraded)[0]["data"]
+
+    listener.status, listener.requests = 200, []
+    assert [promotion(project.root, return_state=True).name for _ in range(2)] == ["Completed"] * 2
+    [notice] = listener.payloads
+    assert "1 new rule to review" in notice["text"] and lesson_id in notice["text"]
+
+
+def test_rotation_promotes_then_prunes_and_says_so(project, prefect_server):
+    rule, stale = resolved(project, days_ago=90), seed(project, 1, days_ago=20, program="shipold")
+    put(LESSONS, raw_entry(command="shipraw deploy"))
+    state = rotation(project.root, return_state=True)
+    assert state.name == "Completed"
+    [artifact] = prefect_server.artifacts(state)
+    assert f"Promoted {rule}" in artifact["data"] and f"after 14 days. {stale}" in artifact["data"]
+    assert "`shipraw deploy`" in text_of(ARCHIVE / "2026-03.md")
+    before = work_tree()
+    rotation(project.root)
+    assert work_tree() == before
