@@ -2,9 +2,13 @@
 
 import json
 import subprocess
+import time
 from pathlib import Path
 
+from lessonflow.journal.index import Index
 from lessonflow.project import locate
+from lessonflow.rules import promoting
+from lessonflow.rules.promotion import plan
 from support.repos import git, make_repository
 
 ORIGIN = "https://forge.example/acme/shop.git"
@@ -52,3 +56,8 @@ def plant(remote, *lines, path="events/planted.jsonl"):
     head = f"commit {ref}\ncommitter T <t@example.invalid> 0 +0000\ndata 0\nfrom {ref}^0\nM 100644 inline {path}\n"
     script = head.encode() + b"data %d\n%b\n" % (len(data), data)
     subprocess.run(["git", "-C", remote, "fast-import", "--quiet"], input=script, check=True)
+
+
+def promote(project, now=None):
+    with Index(project) as index:
+        promoting.promote(index, lambda: plan(index, now or time.time()))

@@ -53,7 +53,8 @@ BAD = {
 def admitted(project, *lines):
     content = b"\n".join(line if isinstance(line, bytes) else json.dumps(line).encode() for line in lines)
     with Index(project) as index:
-        return list(Arrivals(index, time.time()).admit([("events/a.jsonl", content)]))
+        arrived = Arrivals(index, time.time())
+        return [*arrived.admit([("events/a.jsonl", content)]), *arrived.tombstones()]
 
 
 @pytest.mark.parametrize("line", BAD.values(), ids=BAD)

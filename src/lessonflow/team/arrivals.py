@@ -8,6 +8,7 @@ from lessonflow.clock import DAY, seconds_of, stamp
 from lessonflow.journal.events import SYNCED, Event, new_event
 from lessonflow.journal.index import Index
 from lessonflow.journal.shapes import NewerFormatError, parsed
+from lessonflow.team.quotations import reach_of
 from lessonflow.team.sharing import shared_part
 
 MAX_EVENTS = 250_000
@@ -33,9 +34,10 @@ class Arrivals:
         """Each file that holds purged events, without them."""
         self.refused: Counter[str] = Counter()
         self.postponed = 0
+        self._tombstones: list[Event] = []
 
     def admit(self, files: Iterable[tuple[str, bytes]]) -> Iterator[Event]:
-        """The events that are new here, as the journal may hold them."""
+        """The events that are new here, as the journal may hold them. Tombstones wait until these are recorded."""
         for path, content in files:
             lines, purged = content.split(b"\n"), set()
             for line, event in self._events_on(lines):
@@ -44,9 +46,17 @@ class Arrivals:
                 if known == "purged":
                     purged.add(line)
                 elif not known and self._has_room_for(line):
-                    yield self._as_local(event)
+                    if event["kind"] == "tombstone":
+                        self._tombstones.append(event)
+                    else:
+                        yield self._as_local(event)
             if purged:
                 self.scrubbed[path] = b"".join(line + b"\n" for line in lines if line and line not in purged)
+
+    def tombstones(self) -> Iterator[Event]:
+        """Each takes with it whatever quotes its events here."""
+        for tombstone in map(self._as_local, self._tombstones):
+            yield tombstone | reach_of(self._index, tombstone["events"])._asdict()
 
     def _events_on(self, lines: list[bytes]) -> Iterator[tuple[bytes, Event]]:
         for line in filter(bytes.strip, lines):

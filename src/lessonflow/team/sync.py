@@ -9,11 +9,12 @@ from lessonflow.clock import stamp
 from lessonflow.errors import LessonflowError, TransientError
 from lessonflow.journal.events import Event
 from lessonflow.journal.index import Index
+from lessonflow.journal.receipts import record_receipt
 from lessonflow.lean import jsontext
 from lessonflow.lean.digest import digest
 from lessonflow.locks import locked
 from lessonflow.project import Project
-from lessonflow.team import bookmark
+from lessonflow.team import bookmark, erasure
 from lessonflow.team.arrivals import Arrivals
 from lessonflow.team.bookmark import Bookmark
 from lessonflow.team.git import GitError
@@ -38,6 +39,7 @@ class Exchange:
     postponed: int = 0
     """New events past the limit of one sync. The next takes them."""
     refused: dict[str, int] = field(default_factory=dict)
+    unfinished: str = ""
 
     def lines(self, dry_run: bool = False) -> list[str]:
         sent, received = ("Would send", "receive") if dry_run else ("Sent", "received")
@@ -45,6 +47,7 @@ class Exchange:
             f"{sent} {self.sent:,} and {received} {self.received:,} events ({self.remote}).",
             *(f"Skipped {count:,}: {reason}." for reason, count in self.refused.items()),
             *([f"{self.postponed:,} more wait for the next sync."] if self.postponed else []),
+            *filter(None, [self.unfinished]),
         ]
 
 
@@ -70,7 +73,10 @@ class _Run:
 
     def until_landed(self) -> Exchange:
         for attempt in range(_ATTEMPTS):
+            if self._is_erasure_due():
+                erasure.erase_here(self._index)
             if self._attempt(Mirror(self._project, self._remote)):
+                self._erase_on_wiki()
                 return self._exchange
             time.sleep(random.uniform(0, min(3, 0.1 * 2**attempt)))
         raise TransientError(f"other machines kept pushing first to {self._remote!r}; nothing is lost, so try again")
@@ -84,6 +90,8 @@ class _Run:
             discard(self._project)
             return False
         arrivals = self._receive(mirror, files)
+        if self._is_erasure_due():
+            return False
         until = dict(self._index.query("SELECT name, indexed FROM segments"))
         batches = dict(_batches(outgoing(self._index, last.offsets, until, arrivals.held)))
         self._exchange.sent = sum(batch.count(b"\n") for batch in batches.values())
@@ -107,10 +115,30 @@ class _Run:
         arrivals = Arrivals(self._index, time.time())
         if oversized := len(files) - len(readable):
             arrivals.refused[f"a file of over {MAX_FILE >> 20} MB"] = oversized
-        events = arrivals.admit(mirror.read(readable))
-        self._exchange.received += self._index.record(events) if self._record else len({one["id"] for one in events})
+        self._take(arrivals.admit(mirror.read(readable)))
+        self._take_tombstones(list(arrivals.tombstones()))
         self._exchange.refused, self._exchange.postponed = dict(arrivals.refused), arrivals.postponed
         return arrivals
+
+    def _take(self, events: Iterable[Event]) -> None:
+        self._exchange.received += self._index.record(events) if self._record else len({one["id"] for one in events})
+
+    def _take_tombstones(self, tombstones: list[Event]) -> None:
+        needless = [one["id"] for one in tombstones if not any(map(self._index.has, one["events"]))]
+        self._take(tombstones)
+        if needless and self._record:  # They find nothing here, which spares a new clone a rebuild of its index.
+            for place in (erasure.HERE, erasure.WIKI):
+                record_receipt(self._index, place, needless)
+
+    def _is_erasure_due(self) -> bool:
+        return self._record and bool(erasure.pending(self._index, erasure.HERE))
+
+    def _erase_on_wiki(self) -> None:
+        try:
+            if self._send:
+                erasure.erase_on_wiki(self._index)
+        except LessonflowError as error:
+            self._exchange.unfinished = f"Purged lines may still be on the wiki: {error}"
 
 
 def _batches(events: Iterable[Event]) -> Iterator[tuple[str, bytes]]:
