@@ -1,0 +1,31 @@
+import os
+import time
+from argparse import ArgumentParser, Namespace
+
+from lessonflow.cli.output import show
+from lessonflow.home import project_at
+from lessonflow.journal.index import Index
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", metavar="FILE", help="write here, not in the project's private folder")
+    parser.add_argument("--dry-run", action="store_true", help="print the verdict and write nothing")
+
+
+def run(args: Namespace) -> None:
+    from lessonflow.report.findings import findings_in
+    from lessonflow.report.page import PAGE, write_page
+
+    project = project_at()
+    with Index(project) as index:
+        findings = findings_in(index, time.time())
+    path = os.path.abspath(args.output or project.file(PAGE))
+    if os.path.isdir(path):
+        path = os.path.join(path, PAGE)
+    if not args.dry_run:
+        write_page(findings, path)
+    lines = [
+        f"{findings.verdict.headline}. {findings.verdict.evidence}",
+        f"Would write {path}" if args.dry_run else path,
+    ]
+    show(args, {"path": path} | findings.as_dict(), lines)

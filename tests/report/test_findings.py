@@ -1,0 +1,86 @@
+import time
+
+import pytest
+
+from lessonflow.clock import DAY
+from lessonflow.journal.events import new_event
+from lessonflow.journal.index import Index
+from lessonflow.learning.lessons import decision
+from lessonflow.report.findings import findings_in
+from support.history import all_lessons, correction, failure, record
+from support.team import promote
+
+RED_TEST = ("pytest", "Exit code 1\n=== FAILURES ===\nE   assert 1 == 2\n=== 1 failed, 3 passed in 0.1s ===")
+
+
+def found(project):
+    with Index(project) as index:
+        return findings_in(index, time.time()).as_dict()
+
+
+def sessions(project, repeats, days_ago=0):
+    """A session a day, each with this many occurrences of a known cause."""
+    first = failure(session="s0", days_ago=days_ago + len(repeats))
+    record(project, first)
+    for number, count in enumerate(repeats):
+        when = {"session": f"s{number}", "days_ago": days_ago + len(repeats) - number - 0.5}
+        record(project, failure(*RED_TEST, **when), *(failure(**when) for _ in range(count)))
+
+
+@pytest.mark.parametrize(
+    ("repeats", "tone", "headline"),
+    [
+        ([3] * 9, "neutral", "Too early to tell"),
+        ([4] * 10 + [1] * 10, "good", "Learning: repeats are down 75%"),
+        ([0] * 20, "good", "Steady"),
+        ([2, 3] * 10, "warn", "Not learning yet"),
+        ([30] + [1] * 19, "warn", "Not learning yet"),
+        ([1] * 10 + [2] * 10, "bad", "Not learning: repeats are up 100%"),
+        ([0] * 10 + [2] * 10, "bad", "Not learning: repeats are up sharply"),
+    ],
+)
+@pytest.mark.parametrize("days_ago", [0, 300])
+def test_the_verdict(project, repeats, tone, headline, days_ago):
+    sessions(project, repeats, days_ago)
+    verdict = found(project)["verdict"]
+    assert (verdict["tone"], verdict["headline"][: len(headline)]) == (tone, headline)
+
+
+def test_what_counts_as_a_failure_and_as_a_repeat(project):
+    record(project, failure("git push", "Exit code 128\nfatal: The current branch a has no upstream branch."))
+    record(project, decision("dismissal", all_lessons(project)[0]))
+    record(project, failure(days_ago=1), failure(agent="codex", session="s2"), failure(subagent="Explore"))
+    record(project, failure(*RED_TEST), failure("grep -r x .", "Exit code 1"), correction(), failure(days_ago=-30))
+    history = found(project)["history"]
+    assert history["totals"] == {"failures": 4, "avoidable": 3, "repeats": 2, "corrections": 1, "sessions": 2}
+    by_agent = [(row["agent"], row["subagent"], row["repeats"]) for row in history["agents"]]
+    assert by_agent == [("claude-code", "", 0), ("claude-code", "Explore", 1), ("codex", "", 1)]
+    assert [row["repeat_share"] for row in history["trend"]] == [0, 0.667]
+
+
+@pytest.mark.parametrize(
+    ("span", "unit", "periods"),
+    [(0, "day", 1), (20, "day", 21), (70, "week", 11), (400, "four weeks", 15), (9_000, "day", 1)],
+)
+def test_the_periods_suit_the_history(project, span, unit, periods):
+    record(project, failure(days_ago=100), failure(days_ago=100 + span))
+    history = found(project)["history"]
+    assert (history["unit"], len(history["trend"]), history["idle_days"]) == (unit, periods, 100)
+
+
+def test_a_rule_before_and_after(project):
+    record(project, *(failure(session=f"old{number}", days_ago=20) for number in range(6)))
+    promote(project, time.time() - 10 * DAY)
+    record(project, *(new_event("session", session=f"new{number}") for number in range(6)))
+    report = found(project)
+    [rule], [pattern] = report["rules"], report["history"]["patterns"]
+    assert (rule["before"], rule["after"], rule["verdict"], pattern["state"]) == (1, 0, "held", "rule")
+
+
+def test_the_layers_show_an_overdue_backlog_and_a_bad_setting(project, monkeypatch):
+    record(project, correction(days_ago=5))
+    monkeypatch.setenv("LESSONFLOW_SYNC__NAME", "not a name")
+    layers = {layer["name"]: (layer["tone"], layer["detail"][:11]) for layer in found(project)["layers"]}
+    assert layers["Wiki write"] == ("bad", "Backlog: 1,")
+    assert layers["Sync"] == ("bad", "bad setting")
+    assert (layers["Capture"][0], layers["Notice"][0]) == ("warn", "neutral")
