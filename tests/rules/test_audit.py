@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from lessonflow.agents.vitals import Vitals
+from lessonflow.agents.vitals import HookError, Vitals
 from lessonflow.clock import DAY
 from lessonflow.journal.events import new_event
 from lessonflow.journal.index import Index
@@ -65,6 +65,12 @@ def test_audit_says_when_capture_is_dead(project, monkeypatch, signs, said, comm
     printed = cli("audit")
     assert ("Capture is dead" in printed) == bool(said)
     assert said in printed and printed.endswith(f"Next: {command}\n")
+
+
+def test_a_hook_that_fails_now_and_then_is_reported_as_alive(project, monkeypatch):
+    monkeypatch.setattr("lessonflow.rules.audit.vitals", lambda *_: Vitals(["claude"], 1.0, [HookError("", "")], []))
+    assert cli_json("audit")["capture"] == {"dead": False, "reasons": [], "errors": 1}
+    assert "The hook failed 1 time " in cli("audit")
 
 
 def test_nominations_rise_when_they_recur_across_sessions(project):

@@ -152,6 +152,15 @@ def test_a_teammates_text_is_only_a_draft(project, repo, tmp_path, monkeypatch, 
     assert "REGION" in text_of(LESSONS)
 
 
+def test_a_teammates_correction_is_kept_as_a_draft(project, tmp_path, monkeypatch):
+    with monkeypatch.context() as there:
+        there.setenv("LESSONFLOW_HOME", str(tmp_path / "their state"))
+        lesson_id = seed(project_at(), 1, make=correction)
+        assert "### Correction: Use pnpm, not npm" in refresh(project_at())
+    assert refresh(project) == ""
+    assert lesson(project, lesson_id).draft.prevention == "Use pnpm, not npm"
+
+
 def test_a_forged_block_resolves_nothing(project):
     lesson_id = seed(project, 1)
     put(

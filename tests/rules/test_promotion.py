@@ -275,6 +275,12 @@ def test_a_deleted_rule_stays_deleted_until_it_is_asked_for(project, other_agent
     assert lesson_id in text_of(TOPIC)
 
 
+def test_prose_that_names_a_rule_is_no_edit_of_it(project):
+    lesson_id = resolved(project)
+    put("CLAUDE.md", f"Deploys keep failing ({lesson_id}).\n- See {lesson_id}\n")
+    assert cli_json("promote")["files"] == [TOPIC]
+
+
 def test_a_deleted_copy_stays_deleted_alone(project, other_agents):
     lesson_id = resolved(project)
     cli("promote")

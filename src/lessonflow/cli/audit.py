@@ -34,6 +34,8 @@ def _report(found: Audit) -> Iterator[str]:
     yield from (f"  {line}" for line in table([(f"-{one.points}", one.reason, _ids(one)) for one in health.penalties]))
     if found.capture:
         yield f"\nCapture is dead: {'; '.join(found.capture)}. The score says nothing of what is being missed."
+    if found.hook_errors:
+        yield f"\nThe hook failed {counted(found.hook_errors, 'time')} in the last 30 days; `lessonflow doctor` says why."
     yield f"\n{_entries(health)}"
     if found.rotation_due:
         yield f"Rotation is due: {'; '.join(found.rotation_due)}."
@@ -86,7 +88,7 @@ def _ids(penalty: Penalty) -> str:
 
 def _proof(proof: Proof) -> tuple[str, ...]:
     rates = f"{proof.before.rate:.2f} -> {proof.after.rate:.2f} in {counted(proof.after.sessions, 'session')}"
-    return proof.rule.lesson.id, proof.verdict, rates, shortened(proof.rule.lesson.summary, 80)
+    return proof.lesson.id, proof.verdict, rates, shortened(proof.lesson.summary, 80)
 
 
 def _remark(remark: Remark) -> tuple[str, ...]:

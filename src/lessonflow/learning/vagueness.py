@@ -1,22 +1,22 @@
 """Whether a Prevention tells an agent anything that it could act on."""
 
-import re
+from lessonflow.lean.patterns import Pattern
 
 # Advice to try harder. It says nothing by itself, and raises the bar for the rest of the sentence.
-_EXHORTATION = re.compile(
+_EXHORTATION = Pattern(
     r"(?i)\b(?:careful(?:ly)?|cautio(?:us|n)|mindful|vigilant|diligent|thorough(?:ly)?|attentive"
     r"|(?:\w+ )?attention|take (?:more )?care|(?:double|triple)[- ]?check\w*|watch out|keep in mind|try harder|best practices?"
     r"|common sense|slow down|(?:read|check|consult|follow) (?:the )?"
     r"(?:docs|documentation|manual|instructions|guidelines|error(?: messages?)?))\b"
     r"|小心|注意|仔细|気をつけ\w*|\b(?:vorsichtig\w*|aufpassen|cuidado|внимательн\w*|осторожн\w*)\b"
 )
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = Pattern(
     r"(?i)\W*(?:n/a|to be (?:determined|done)|(?:same as|see|as) (?:above|before))\W*|<[^<>]*>|.*document the fix he.*"
 )
-_CODE = re.compile(r"`[^`]{2,}`|(?<![\w-])--?[a-z]|\w[/_=\\]\w|\w\w\.[a-z]{2,4}\b|\w\(\)|\$\w")
-_WORD = re.compile(r"[^\W\d_][\w+#]*")
-_ENDING = re.compile(r"(?:ing|ed|es|ly|s|e|d)$")
-_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]{1,3}")
+_CODE = Pattern(r"`[^`]{2,}`|(?<![\w-])--?[a-z]|\w[/_=\\]\w|\w\w\.[a-z]{2,4}\b|\w\(\)|\$\w")
+_WORD = Pattern(r"[^\W\d_][\w+#]*")
+_ENDING = Pattern(r"(?:ing|ed|es|ly|s|e|d)$")
+_UNSPACED = Pattern("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]{1,3}")
 _GENERAL_WORDS = """
     a about above accordingly accurate action add advance after again agent ahead all already also always am an and
     any anymore anything apply applied approach appropriate are around as ask assume assumption at attempt avoid aware
@@ -50,5 +50,5 @@ def is_vague(prevention: str) -> bool:
 
 def particular_words(text: str) -> set[str]:
     """The stems of the words that are not the stock of all advice."""
-    words = _WORD.findall(_UNSPACED.sub(r" \g<0> ", text.lower()))
+    words = _WORD.findall((text if text.isascii() else _UNSPACED.sub(r" \g<0> ", text)).lower())
     return {_ENDING.sub("", word) for word in words if word not in _GENERAL} - _GENERAL

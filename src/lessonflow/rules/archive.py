@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from lessonflow.cli.output import counted
 from lessonflow.learning.lesson import Lesson
 from lessonflow.project import Project
 from lessonflow.rules.plain import plain
@@ -38,7 +39,7 @@ def add_to_archive(project: Project, items: Iterable[Item]) -> None:
 
 def archived_text(lesson: Lesson, note_name: str, note: str) -> str:
     """The lesson as the archive shows it. The archive is committed, so it holds no more than the lessons file would."""
-    seen = f"{lesson.count:,} in {lesson.sessions:,} sessions, {lesson.first[:10]} to {lesson.last[:10]}"
+    seen = f"{lesson.count:,} in {counted(lesson.sessions, 'session')}, {lesson.first[:10]} to {lesson.last[:10]}"
     fields = {
         "Status": lesson.status,
         "Occurrences": seen,

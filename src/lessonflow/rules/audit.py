@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 from lessonflow.agents.vitals import Vitals, vitals
 from lessonflow.cli.output import counted
 from lessonflow.journal.index import Index
+from lessonflow.learning.causes.command import command_of
 from lessonflow.learning.lesson import Lesson
-from lessonflow.learning.lessons import lessons, nominations
+from lessonflow.learning.lessons import lessons, nominations, occurrences
 from lessonflow.learning.signals import Signal, signals
 from lessonflow.rules.health import Health, health
 from lessonflow.rules.limits import LessonsLimits, PromotionLimits
@@ -34,6 +35,7 @@ class Audit(NamedTuple):
     health: Health
     capture: list[str]
     """Why capture is dead. Empty while it is alive."""
+    hook_errors: int
     patterns: list[Pattern]
     regressed: list[Remark]
     idle: list[Remark]
@@ -45,7 +47,7 @@ class Audit(NamedTuple):
 
     def as_dict(self) -> dict[str, Any]:
         return self.health.as_dict() | {
-            "capture": {"dead": bool(self.capture), "reasons": self.capture},
+            "capture": {"dead": bool(self.capture), "reasons": self.capture, "errors": self.hook_errors},
             "patterns": [pattern.as_dict() for pattern in self.patterns],
             "rules": [proof.as_dict() for proof in self.health.proofs],
             "regressed": [remark._asdict() for remark in self.regressed],
@@ -63,8 +65,9 @@ def audit(index: Index, now: float) -> Audit:
     found = Audit(
         health=state,
         capture=list(_capture_problems(signs)),
+        hook_errors=len(signs.errors),
         patterns=drafted(index, state.patterns[:_LISTED]),
-        regressed=[_regression(proof) for proof in state.proofs if proof.verdict == "regressed"],
+        regressed=[_regression(index, proof) for proof in state.proofs if proof.verdict == "regressed"],
         idle=[_idleness(proof) for proof in state.proofs if _is_idle(proof, limits.idle_sessions)],
         drafts=_with_drafts(index),
         nominations=nominations(index, min_sessions=2, limit=_LISTED),
@@ -81,21 +84,16 @@ def _capture_problems(signs: Vitals) -> Iterator[str]:
         yield "the hook is installed, but has never run" if signs.installed else "no hook is installed"
     if signs.silent:
         yield f"{counted(len(signs.silent), 'transcript')} grew while the hook said nothing"
-    if signs.errors:
-        yield f"the hook has failed {counted(len(signs.errors), 'time')} in the last 30 days"
 
 
-def _regression(proof: Proof) -> Remark:
-    lesson = proof.rule.lesson
-    was_resolved_again = proof.since > proof.rule.since
-    keeps_on = was_resolved_again or proof.after.affected >= _KEEPS_REGRESSING
-    guardable = (
-        lesson.kind == "failure" and lesson.category not in ("editing", "mcp") and "guard" not in lesson.decisions
-    )
-    command = f"lessonflow guard {lesson.id}" if keeps_on and guardable else resolve_command(lesson)
-    return Remark(
-        lesson.id, proof.rule.text, f"back in {proof.after.affected} of {proof.after.sessions} sessions", command
-    )
+def _regression(index: Index, proof: Proof) -> Remark:
+    """First try better words. If they fail too, and the mistake is a shell command, a guard may stop it."""
+    lesson, after = proof.lesson, proof.after
+    keeps_on = proof.since > proof.rule.since or after.affected >= _KEEPS_REGRESSING
+    is_command = any(command_of(event.get("input", "")) for event in occurrences(index, lesson, latest=5))
+    needs_guard = keeps_on and is_command and not lesson.decisions.get("guard", {}).get("matcher")
+    command = f"lessonflow guard {lesson.id}" if needs_guard else resolve_command(lesson)
+    return Remark(lesson.id, proof.rule.text, f"back in {after.affected} of {after.sessions} sessions", command)
 
 
 def _is_idle(proof: Proof, sessions: int) -> bool:
@@ -107,7 +105,7 @@ def _is_idle(proof: Proof, sessions: int) -> bool:
 
 def _idleness(proof: Proof) -> Remark:
     reason = f"costs {tokens_in(proof.rule.text)} tokens, and has not come up in {proof.quiet:,} sessions"
-    return Remark(proof.rule.lesson.id, proof.rule.text, reason, f"lessonflow promote {proof.rule.lesson.id} --undo")
+    return Remark(proof.lesson.id, proof.rule.text, reason, f"lessonflow promote {proof.lesson.id} --undo")
 
 
 def _with_drafts(index: Index) -> list[Lesson]:
@@ -126,11 +124,14 @@ def _commands(index: Index, found: Audit, signs: Vitals, now: float) -> Iterator
     limits = LessonsLimits.of(index.project)
     if found.health.lines > limits.max_lines or retirements(found.health.entries, limits, now):
         yield "lessonflow rotate"
-    yield from (one.command for one in (*found.regressed, *found.patterns))
+    yield from (remark.command for remark in found.regressed)
+    yield from (pattern.command for pattern in found.patterns)
     lacking = {lesson for penalty in found.health.penalties for lesson in penalty.lessons}
     yield from (resolve_command(entry.lesson) for entry in found.health.entries if entry.lesson.id in lacking)
     if found.capture:
         yield "lessonflow init"
+    if found.hook_errors:
+        yield "lessonflow doctor"
 
 
 def _promotion_is_due(index: Index) -> bool:

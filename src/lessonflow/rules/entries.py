@@ -30,7 +30,8 @@ _UNARCHIVED = (
     f"kind != 'nomination' AND first <= ?1 AND NOT EXISTS (SELECT 1 {_RECEIPTS} {_KEY} AND {_KEY} || ?1)"
     f" AND (source = 'resolved' OR count AND (SELECT origin FROM causes WHERE id = lessons.id) != '{SYNCED}')"
 )
-_IS_ENTRY = f"status != 'DISMISSED' AND {_UNARCHIVED} AND coalesce({PROMOTION_STATE}, 'undone') = 'undone'"
+_COLUMNS = "seq, id, kind, source, decided, count, first, last"
+_IN_PLAY = f"status != 'DISMISSED' AND coalesce({PROMOTION_STATE}, 'undone') = 'undone'"
 
 
 class Entry(NamedTuple):
@@ -43,12 +44,15 @@ class Entry(NamedTuple):
 
 def entries(index: Index, where: str = "1", *parameters: object, order: str = "last", limit: int = -1) -> list[Entry]:
     """Today's entries that meet an SQL condition, whose parameters are numbered from ?2."""
-    return _selected(index, f"({where}) AND {_IS_ENTRY} ORDER BY {order}, id LIMIT {limit}", _NO_LIMIT, *parameters)
+    # Sorting first spares the costly look at the archive for all but the first rows. LIMIT -1 makes SQLite do so.
+    ranked = f"SELECT {_COLUMNS} FROM lessons WHERE ({where}) AND {_IN_PLAY} ORDER BY {order}, id LIMIT -1"
+    chosen = f"SELECT seq FROM ({ranked}) AS lessons WHERE {_UNARCHIVED} LIMIT {limit}"
+    return _selected(index, f"seq IN ({chosen}) ORDER BY {order}, id", _NO_LIMIT, *parameters)
 
 
 def exceed(index: Index, limit: int, where: str, *parameters: object) -> bool:
     """Whether more than `limit` entries meet the condition."""
-    sql = f"SELECT 1 FROM lessons WHERE ({where}) AND {_IS_ENTRY} LIMIT 1 OFFSET {limit}"
+    sql = f"SELECT 1 FROM lessons WHERE ({where}) AND {_IN_PLAY} AND {_UNARCHIVED} LIMIT 1 OFFSET {limit}"
     return bool(index.query(sql, _NO_LIMIT, *parameters))
 
 

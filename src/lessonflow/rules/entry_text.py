@@ -3,18 +3,20 @@
 import re
 from typing import NamedTuple
 
+from lessonflow.journal.events import TEXT_LIMIT
 from lessonflow.lean.digest import digest
 from lessonflow.learning.lesson import Lesson
 from lessonflow.rules.plain import plain, unescaped
 
 FIELD = re.compile(r"(?i)[-*+][ \t]+\*\*(tool|input|error|status|fix|prevention)(?::\*\*|\*\*:)[ \t]?(.*)")
 _EDITABLE = ("status", "fix", "prevention")
-_HEADING = re.compile(r"#{1,6} (.*) \((L[0-9a-f]{10})(?:, seen [\d,]+ times)?\)\s*")
+_HEADING = re.compile(r"#{1,6} (Correction: )?(.*) \((L[0-9a-f]{10})(?:, seen [\d,]+ times)?\)\s*")
 _SEAL = re.compile(r"<!-- ([0-9a-f]{6}(?:\.[0-9a-f]{6}){3}) -->\s*")
 
 
 class ShownEntry(NamedTuple):
     id: str
+    kind: str
     summary: str
     seal: str
     lines: dict[str, list[str]]
@@ -35,13 +37,13 @@ class ShownEntry(NamedTuple):
 def shown(lesson: Lesson) -> list[str]:
     """The entry's lines: its heading, its seal, then its fields."""
     seen = f", seen {lesson.count:,} times" if lesson.count > 1 else ""
-    heading = f"### {plain(lesson.summary, 300 if lesson.kind == 'correction' else 140)} ({lesson.id}{seen})"
+    title = f"Correction: {plain(lesson.summary)}" if lesson.kind == "correction" else plain(lesson.summary, 140)
     fields = [f"- **{name.title()}:** {value}" for name, value in fields_of(lesson).items() if value]
-    return [heading, f"<!-- {seal_of(lesson)} -->", *fields]
+    return [f"### {title} ({lesson.id}{seen})", f"<!-- {seal_of(lesson)} -->", *fields]
 
 
 def fields_of(lesson: Lesson) -> dict[str, str]:
-    return {"status": lesson.status, "fix": plain(lesson.fix, 300), "prevention": plain(lesson.prevention)}
+    return {"status": lesson.status, "fix": plain(lesson.fix), "prevention": plain(lesson.prevention)}
 
 
 def seal_of(lesson: Lesson) -> str:
@@ -58,14 +60,18 @@ def parsed(block: str) -> tuple[list[ShownEntry], list[str]]:
     values: list[str] = []
     for line in block.split("\n"):
         if heading := _HEADING.fullmatch(line):
-            entries.append(ShownEntry(heading[2], unescaped(heading[1]), "", {}))
+            entries.append(
+                ShownEntry(heading[3], "correction" if heading[1] else "failure", unescaped(heading[2]), "", {})
+            )
             in_entry, values = True, []
         elif in_entry and (seal := _SEAL.fullmatch(line)):
             entries[-1] = entries[-1]._replace(seal=seal[1])
         elif in_entry and (field := FIELD.match(line.lstrip())) and field[1].lower() in _EDITABLE:
             values = entries[-1].lines.setdefault(field[1].lower(), [])
             values.append(field[2].strip())
-        elif values and line.strip() and not line.startswith(("#", "- ", "* ", "<!--")):
+        elif (
+            values and len(values[-1]) < TEXT_LIMIT and line.strip() and not line.startswith(("#", "- ", "* ", "<!--"))
+        ):
             values[-1] = f"{values[-1]} {line.strip()}".lstrip()
         else:
             in_entry, values = in_entry and not line.startswith("#"), []

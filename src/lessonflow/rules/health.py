@@ -67,7 +67,7 @@ def health(index: Index, now: float) -> Health:
     undecided = [entry.lesson for entry in found if "promotion" not in entry.lesson.decisions]
     patterns = [lesson for lesson in undecided if lesson.count >= pattern_at]
     unlearnt = [lesson.id for lesson in undecided if lesson.count >= _NOT_LEARNING_AT]
-    unlearnt += [proof.rule.lesson.id for proof in judged if proof.verdict == "regressed"]
+    unlearnt += [proof.lesson.id for proof in judged if proof.verdict == "regressed"]
     max_lines = LessonsLimits.of(index.project).max_lines
     penalties = [
         *_neglect(found, now),

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 from lessonflow.journal.index import Index
 from lessonflow.learning.lesson import Lesson
 from lessonflow.learning.lessons import OF_LESSON, lessons
-from lessonflow.rules.limits import PromotionLimits, Topics
-from lessonflow.rules.placement import place_of
+from lessonflow.rules.limits import PromotionLimits
+from lessonflow.rules.placement import places_of
 from lessonflow.rules.proof import SESSION
 from lessonflow.rules.rule import PROMOTION_STATE
 from lessonflow.rules.wording import draft_text, rule_text
@@ -36,10 +36,10 @@ def patterns(index: Index) -> list[Pattern]:
 
 
 def drafted(index: Index, recurring: list[Lesson]) -> list[Pattern]:
-    limits, topics = PromotionLimits.of(index.project), Topics.of(index.project)
+    limits = PromotionLimits.of(index.project)
     return [
-        Pattern(lesson, draft_text(lesson), *place_of(index, lesson, topics), *_lacking(index, lesson, limits))
-        for lesson in recurring
+        Pattern(lesson, draft_text(lesson), *place, *_lacking(index, lesson, limits))
+        for lesson, place in zip(recurring, places_of(index, recurring), strict=True)
     ]
 
 

@@ -2,6 +2,8 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
+from functools import cache, partial
 from pathlib import Path
 
 from lessonflow.errors import LessonflowError
@@ -21,14 +23,17 @@ _NAME = re.compile(r"\w[\w.-]{0,63}")
 _PATH = re.compile(r"[\w./-]{1,120}")
 
 
-def place_of(index: Index, lesson: Lesson, topics: Topics) -> tuple[str, list[str]]:
-    """The rule's file, and the globs that scope it."""
-    if memory := _memory_file(index.project, lesson):
-        return memory, []
-    topic = _topic_file(lesson, topics)
-    if paths := _scope(index, lesson):
-        return f"{topic.removesuffix('.md')}-{_slug(paths[0])}-{digest(paths, size=2)}.md", paths
-    return (topic if _always_loads(index.project, topic) else f"{topic.removesuffix('.md')}-general.md"), []
+def places_of(index: Index, lessons: list[Lesson]) -> Iterator[tuple[str, list[str]]]:
+    """For each lesson, its rule's file and the globs that scope it."""
+    topics, always_loads = Topics.of(index.project), cache(partial(_always_loads, index.project))
+    for lesson in lessons:
+        stem = _topic_file(lesson, topics).removesuffix(".md")
+        if memory := _memory_file(index.project, lesson):
+            yield memory, []
+        elif paths := _scope(index, lesson):
+            yield f"{stem}-{_slug(paths[0])}-{digest(paths, size=2)}.md", paths
+        else:
+            yield f"{stem}.md" if always_loads(f"{stem}.md") else f"{stem}-general.md", []
 
 
 def _topic_file(lesson: Lesson, topics: Topics) -> str:
@@ -65,7 +70,7 @@ def _memory_file(project: Project, lesson: Lesson) -> str:
 
 def _scope(index: Index, lesson: Lesson) -> list[str]:
     """The file, folder or few files that every occurrence names. Our own advice is general, so it is never scoped."""
-    if lesson.source == "own":
+    if lesson.source != "resolved" or not lesson.files:
         return []
     root = Path(index.project.root)
     rows = index.query(f"SELECT DISTINCT files FROM events WHERE {OF_LESSON} AND kind != 'occurrence'", lesson.id)

@@ -14,10 +14,11 @@ _BLOCK_STARTS = ("#", ">", "```", "~~~")
 
 def plain(text: str, limit: int = 500) -> str:
     """One line of about `limit` characters at most, with no live `@path`, comment, marker or heading."""
-    line = shortened(_UNSEEN.sub("", text), limit)
+    line = shortened(text if text.isprintable() else _UNSEEN.sub("", text), limit)
     for live, escaped in _ESCAPES:
         line = line.replace(live, escaped)
-    line = _IMPORT.sub(lambda _: "\\@", line)
+    if "@" in line:
+        line = _IMPORT.sub(lambda _: "\\@", line)
     return "\\" + line if line.startswith(_BLOCK_STARTS) else line
 
 

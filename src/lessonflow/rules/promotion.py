@@ -118,7 +118,7 @@ def _upkeep(presence: Presence, now: float) -> Iterator[Change]:
 def _reopening(proof: Proof, now: float) -> Change:
     """Once for each attempt at the rule, however often it is judged."""
     reason = f"it recurred in {proof.after.affected} of {proof.after.sessions} sessions"
-    event = decision("reopening", proof.rule.lesson, now, id=digest("regression", proof.rule.key, proof.since))
+    event = decision("reopening", proof.lesson, now, id=digest("regression", proof.rule.key, proof.since))
     return Change("reopen", proof.rule, reason, event)
 
 

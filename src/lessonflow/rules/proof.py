@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 from lessonflow.clock import stamp
 from lessonflow.journal.events import SYNCED
 from lessonflow.journal.index import Index
+from lessonflow.learning.lesson import Lesson
 from lessonflow.learning.lessons import OF_LESSON
 from lessonflow.rules.past import as_of
 from lessonflow.rules.rule import Rule, all_rules, rule_of
@@ -47,6 +48,10 @@ class Proof(NamedTuple):
     """The sessions that began after `since`. One that was under way had not loaded the rule."""
     quiet: int
     """Sessions begun since the last occurrence."""
+
+    @property
+    def lesson(self) -> Lesson:
+        return self.rule.lesson
 
     @property
     def verdict(self) -> Verdict:

@@ -1,5 +1,6 @@
 """Turn what people did to the lessons file into decisions. Only an edit made here, of our own text, is trusted."""
 
+import re
 from collections.abc import Iterator
 
 from lessonflow.errors import LessonflowError
@@ -16,7 +17,8 @@ from lessonflow.worktree import block_in, read_text
 LESSONS_FILE = ".claude/rules/lessons-learned.md"
 BLOCK = "lessons"
 
-_DECISIONS = {"NEEDS": "reopening", "OPEN": "reopening", "REOPENED": "reopening", "DISMISSED": "dismissal"}
+_RESOLVED = ("resolved", "fixed", "done")
+_DECISIONS = {"needs": "reopening", "open": "reopening", "reopened": "reopening", "dismissed": "dismissal"}
 
 
 def read_back(index: Index) -> None:
@@ -53,39 +55,36 @@ def _lesson(index: Index, lesson_id: str) -> Lesson | None:
 
 
 def _was_pulled(index: Index, entry: ShownEntry) -> bool:
+    """Whether any of its edits came with someone else's commit."""
     from lessonflow.rules.commits import versions_from_elsewhere
 
-    return any(entry in _entries_in(text) for text in versions_from_elsewhere(index.project, LESSONS_FILE))
+    theirs = (other for text in versions_from_elsewhere(index.project, LESSONS_FILE) for other in _entries_in(text))
+    same = (other for other in theirs if (other.id, other.seal) == (entry.id, entry.seal))
+    return any(other.edits().items() & entry.edits().items() for other in same)
 
 
 def _edits(lesson: Lesson, entry: ShownEntry, key: str) -> Iterator[Event]:
     """New advice resolves the lesson, unless the Status was changed to something else as well."""
     edits = entry.edits()
-    word = edits.pop("status", "").strip("*`_ ").upper().replace("_", " ").replace("-", " ").partition(" ")[0]
+    word = "".join(re.findall("[a-z]+", edits.pop("status", "").lower())[:1])
     ruling = _DECISIONS.get(word)
-    if edits or word in ("RESOLVED", "FIXED", "DONE"):
-        kept = {"fix": lesson.fix, "prevention": lesson.prevention if lesson.source == "resolved" else ""}
-        resolution = decision("resolution", lesson, **kept | edits) | {"id": digest(key) if ruling else key}
+    if edits or word in _RESOLVED:
+        fix = edits.get("fix", lesson.fix)
+        prevention = edits.get("prevention", lesson.prevention if lesson.source == "resolved" else "")
+        resolution = decision("resolution", lesson, id=digest(key) if ruling else key, fix=fix, prevention=prevention)
         lesson = lesson._replace(decisions=lesson.decisions | {"resolution": resolution})
         yield resolution
     if ruling:
-        yield decision(ruling, lesson) | {"id": key}
+        yield decision(ruling, lesson, id=key)
 
 
 def _draft(lesson: Lesson | None, entry: ShownEntry, key: str) -> Iterator[Event]:
-    """Keep whatever is news here, as advice from another machine."""
-    advice = {name: entry.value(name) for name in ("fix", "prevention")}
-    known = {"", *fields_of(lesson).values()} if lesson else {""}
-    if lesson and known.issuperset(map(plain, advice.values())):
-        return
-    about = (
-        lesson.reference()
-        if lesson
-        else {"lesson": entry.id, "kind": "failure", "summary": entry.summary, "events": []}
-    )
-    if not any(advice.values()):
-        advice["prevention"] = entry.summary if entry.value("status") == "RESOLVED" else ""
-    if any(advice.values()):
-        yield new_event(
-            "resolution", id=key, origin=SYNCED, about=about, fix=advice["fix"], prevention=advice["prevention"]
-        )
+    """Keep whatever is news here, as advice from another machine. A correction is its own advice."""
+    fix, prevention = entry.value("fix"), entry.value("prevention")
+    if lesson:
+        about, known = lesson.reference(), {"", *fields_of(lesson).values()}
+    else:
+        about, known = {"lesson": entry.id, "kind": entry.kind, "summary": entry.summary, "events": []}, {""}
+        prevention = prevention or (entry.summary if entry.kind == "correction" else "")
+    if not known >= {plain(fix), plain(prevention)}:
+        yield new_event("resolution", id=key, origin=SYNCED, about=about, fix=fix, prevention=prevention)

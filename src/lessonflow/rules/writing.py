@@ -15,7 +15,7 @@ from lessonflow.locks import locked
 from lessonflow.project import Project
 from lessonflow.rules.presence import RECEIPTS, Presence
 from lessonflow.rules.rule import Rule
-from lessonflow.rules.rule_text import AGENT_FILES, tagged_items, with_rules
+from lessonflow.rules.rule_text import AGENT_FILES, MEMORY_FILE, tagged_items, with_rules
 from lessonflow.worktree import read_text, write_text
 
 _LEFTOVER = f"*.md.{'[0-9a-f]' * 12}.tmp"
@@ -63,7 +63,7 @@ def rules_by_file(project: Project, rules: list[Rule]) -> dict[str, list[Rule]]:
 
 
 def shared(rules: list[Rule]) -> list[Rule]:
-    return [rule for rule in rules if not rule.file.endswith("/MEMORY.md")]
+    return [rule for rule in rules if not rule.file.endswith(MEMORY_FILE)]
 
 
 def _edits(presence: Presence, restore: bool) -> Iterator[Edit]:

@@ -12,17 +12,13 @@ class Written:
 
     def __init__(self, project: Project) -> None:
         self._path = project.file("written")
-        self._digests = disk.read(self._path)
+        self._digests = set(disk.read(self._path).decode(errors="replace").split())
 
     def __contains__(self, item: tuple[str, str]) -> bool:
-        return _line(item) in self._digests
+        return digest(*item) in self._digests
 
     def add(self, items: Iterable[tuple[str, str]]) -> None:
         """Call this before the write, so that a crash cannot leave text of ours unaccounted for."""
-        if lines := b"".join(_line(item) for item in items if item not in self):
-            disk.append(self._path, lines, durable=True)
-            self._digests += lines
-
-
-def _line(item: tuple[str, str]) -> bytes:
-    return digest(*item, size=8).encode() + b"\n"
+        if new := {digest(*item) for item in items} - self._digests:
+            disk.append(self._path, "".join(f"\n{one}" for one in new).encode(), durable=True)
+            self._digests |= new
