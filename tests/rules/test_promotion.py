@@ -281,6 +281,17 @@ def test_prose_that_names_a_rule_is_no_edit_of_it(project):
     assert cli_json("promote")["files"] == [TOPIC]
 
 
+def test_a_deleted_rule_that_someone_puts_back_is_left(project):
+    resolved(project)
+    cli("promote")
+    text = text_of(TOPIC)
+    Path(TOPIC).unlink()
+    assert "someone deleted it" in cli("promote")
+    put(TOPIC, text)
+    cli("promote")
+    assert text_of(TOPIC) == text
+
+
 def test_a_deleted_copy_stays_deleted_alone(project, other_agents):
     lesson_id = resolved(project)
     cli("promote")

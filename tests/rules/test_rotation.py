@@ -91,6 +91,16 @@ def test_raw_entries_move_verbatim_and_the_rest_stays(project, newline):
     assert len(all_events(project, "failure")) == 3
 
 
+def test_stray_bytes_move_as_they_are_and_are_imported_once(project):
+    entry = raw_entry(error="error: r\xe9gion is required").encode("latin-1")
+    put(LESSONS, "")
+    LESSONS.write_bytes(entry)
+    cli("import", LESSONS)
+    cli("rotate")
+    assert entry in (ARCHIVE / "2026-03.md").read_bytes()
+    assert len(all_events(project, "failure")) == 1
+
+
 def test_a_file_of_another_shape_is_left_intact(project):
     put(LESSONS, prose := "# Pitfalls\n\n### Error handling\n\n- Wrap each call.\n")
     cli("rotate")

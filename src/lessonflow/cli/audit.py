@@ -35,7 +35,7 @@ def _report(found: Audit) -> Iterator[str]:
     if found.capture:
         yield f"\nCapture is dead: {'; '.join(found.capture)}. The score says nothing of what is being missed."
     if found.hook_errors:
-        yield f"\nThe hook failed {counted(found.hook_errors, 'time')} in the last 30 days; `lessonflow doctor` says why."
+        yield f"\nThe hook failed {counted(found.hook_errors, 'time')} in 30 days; `lessonflow doctor` says why."
     yield f"\n{_entries(health)}"
     if found.rotation_due:
         yield f"Rotation is due: {'; '.join(found.rotation_due)}."

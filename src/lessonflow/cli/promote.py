@@ -10,6 +10,7 @@ from lessonflow.home import project_at
 from lessonflow.journal.index import Index
 from lessonflow.learning.lessons import find
 from lessonflow.learning.resolving import accepted, resolution, resolve
+from lessonflow.project import Project
 from lessonflow.rules.patterns import Pattern
 from lessonflow.rules.presence import Presence
 from lessonflow.rules.promoting import promote
@@ -46,9 +47,7 @@ def run(args: Namespace) -> None:
         presence = Presence(index)
         rules, notes = _rules_after(planned, presence), list(_notes(planned, presence))
     if args.pull_request and not args.dry_run:
-        from lessonflow.team.pull_request import propose
-
-        notes.append(str(propose(index.project)))
+        notes.append(_proposed(index.project))
     data = {
         "dry_run": args.dry_run,
         "changes": [change.as_dict() for change in planned.changes],
@@ -71,6 +70,15 @@ def _plan(index: Index, args: Namespace) -> Plan:
         given = resolution(index, lesson, *accepted(lesson))
         lesson = lesson._replace(status="RESOLVED", source="resolved", foreign=False, prevention=given["prevention"])
     return requested(index, lesson, now, critical=args.critical)
+
+
+def _proposed(project: Project) -> str:
+    from lessonflow.team.pull_request import propose
+
+    try:
+        return propose(project)
+    except LessonflowError as error:
+        raise LessonflowError(f"the rules are written here, but were not proposed: {error}") from None
 
 
 def _rules_after(planned: Plan, presence: Presence) -> list[Rule]:

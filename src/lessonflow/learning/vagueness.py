@@ -5,8 +5,8 @@ from lessonflow.lean.patterns import Pattern
 # Advice to try harder. It says nothing by itself, and raises the bar for the rest of the sentence.
 _EXHORTATION = Pattern(
     r"(?i)\b(?:careful(?:ly)?|cautio(?:us|n)|mindful|vigilant|diligent|thorough(?:ly)?|attentive"
-    r"|(?:\w+ )?attention|take (?:more )?care|(?:double|triple)[- ]?check\w*|watch out|keep in mind|try harder|best practices?"
-    r"|common sense|slow down|(?:read|check|consult|follow) (?:the )?"
+    r"|(?:\w+ )?attention|take (?:more )?care|(?:double|triple)[- ]?check\w*|watch out|keep in mind|try harder"
+    r"|best practices?|common sense|slow down|(?:read|check|consult|follow) (?:the )?"
     r"(?:docs|documentation|manual|instructions|guidelines|error(?: messages?)?))\b"
     r"|小心|注意|仔细|気をつけ\w*|\b(?:vorsichtig\w*|aufpassen|cuidado|внимательн\w*|осторожн\w*)\b"
 )

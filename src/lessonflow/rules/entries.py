@@ -17,6 +17,7 @@ _ARCHIVE = "archive"
 _NO_LIMIT = "~"
 
 # SQL over a row of `lessons`, seeing only what had happened by the timestamp ?1.
+# A receipt's key is "ID TOUCHED ARCHIVED", and a timestamp has 24 characters.
 _ITS = "cause IN (SELECT id FROM causes WHERE lesson = lessons.id) AND ts <= ?1"
 _DECIDED = f"iif(decided, (SELECT coalesce(max(ts), '') FROM decisions WHERE {_ITS}), '')"
 _RECEIPTS = f"FROM receipts WHERE destination = '{_ARCHIVE}' AND event BETWEEN"
@@ -31,7 +32,7 @@ _UNARCHIVED = (
     f" AND (source = 'resolved' OR count AND (SELECT origin FROM causes WHERE id = lessons.id) != '{SYNCED}')"
 )
 _COLUMNS = "seq, id, kind, source, decided, count, first, last"
-_IN_PLAY = f"status != 'DISMISSED' AND coalesce({PROMOTION_STATE}, 'undone') = 'undone'"
+_IS_LISTED = f"status != 'DISMISSED' AND coalesce({PROMOTION_STATE}, 'undone') = 'undone'"
 
 
 class Entry(NamedTuple):
@@ -45,14 +46,14 @@ class Entry(NamedTuple):
 def entries(index: Index, where: str = "1", *parameters: object, order: str = "last", limit: int = -1) -> list[Entry]:
     """Today's entries that meet an SQL condition, whose parameters are numbered from ?2."""
     # Sorting first spares the costly look at the archive for all but the first rows. LIMIT -1 makes SQLite do so.
-    ranked = f"SELECT {_COLUMNS} FROM lessons WHERE ({where}) AND {_IN_PLAY} ORDER BY {order}, id LIMIT -1"
+    ranked = f"SELECT {_COLUMNS} FROM lessons WHERE ({where}) AND {_IS_LISTED} ORDER BY {order}, id LIMIT -1"
     chosen = f"SELECT seq FROM ({ranked}) AS lessons WHERE {_UNARCHIVED} LIMIT {limit}"
     return _selected(index, f"seq IN ({chosen}) ORDER BY {order}, id", _NO_LIMIT, *parameters)
 
 
 def exceed(index: Index, limit: int, where: str, *parameters: object) -> bool:
     """Whether more than `limit` entries meet the condition."""
-    sql = f"SELECT 1 FROM lessons WHERE ({where}) AND {_IN_PLAY} AND {_UNARCHIVED} LIMIT 1 OFFSET {limit}"
+    sql = f"SELECT 1 FROM lessons WHERE ({where}) AND {_IS_LISTED} AND {_UNARCHIVED} LIMIT 1 OFFSET {limit}"
     return bool(index.query(sql, _NO_LIMIT, *parameters))
 
 

@@ -51,11 +51,16 @@ def raw_entries(text: str) -> list[RawEntry]:
     found = []
     for span, title, ts in zip(spans, titles, _times(titles), strict=True):
         fields = _fields(span)
-        call = digest(*" ".join([title, fields.get("input", ""), fields.get("error", "")]).split())
+        call = _essence(f"{title} {fields.get('input', '')} {fields.get('error', '')}")
         seen[call] += 1
         start, end = span[0].offset + span[0].text.startswith("\ufeff"), text.find("\n", span[-1].offset) + 1
         found.append(RawEntry(digest("entry", call, seen[call]), ts, start, end or len(text), title, fields))
     return found
+
+
+def _essence(text: str) -> str:
+    """The same whatever the line ends, and however stray bytes were decoded."""
+    return digest(*text.encode(errors="ignore").decode().replace("\ufffd", "").split())
 
 
 def _lines(text: str) -> Iterator[_Line]:

@@ -5,6 +5,7 @@ import time
 from lessonflow.clock import DAY, stamp
 from lessonflow.journal.index import Index
 from lessonflow.learning.lesson import Lesson
+from lessonflow.project import Project
 from lessonflow.rules.entries import TOUCHED, entries
 from lessonflow.rules.entry_text import parsed, seal_of, shown
 from lessonflow.rules.limits import LessonsLimits
@@ -35,13 +36,15 @@ def refresh(index: Index) -> None:
     """Read back people's edits, then rewrite our block. The rest of the file stays as it is."""
     read_back(index)
     limits = LessonsLimits.of(index.project)
-    chosen = _within(limits, _candidates(index, limits))
-    text = read_text(index.project, LESSONS_FILE)
+    with index.unchanging():  # Or a slower refresh could put older entries over these.
+        _write(index.project, _within(limits, _candidates(index, limits)))
+
+
+def _write(project: Project, chosen: list[Lesson]) -> None:
+    text = read_text(project, LESSONS_FILE)
     if not in_conflict(text):
-        Written(index.project).add((lesson.id, seal_of(lesson)) for lesson in chosen)
-        write_text(
-            index.project, LESSONS_FILE, with_block(_with_notes_kept(text), BLOCK, _body(chosen) if chosen else None)
-        )
+        Written(project).add((lesson.id, seal_of(lesson)) for lesson in chosen)
+        write_text(project, LESSONS_FILE, with_block(_with_notes_kept(text), BLOCK, _body(chosen) if chosen else None))
 
 
 def _candidates(index: Index, limits: LessonsLimits) -> list[Lesson]:

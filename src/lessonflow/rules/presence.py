@@ -57,12 +57,11 @@ class Presence:
         """In its own file, or as a copy in another. A rule that was moved, or that a teammate wrote, is edited."""
         file = file or rule.file
         anywhere, here = self.keys(rule, file)
-        is_anchoring = (
-            file == CRITICAL_FILE and anywhere not in self.receipts and rule.tag not in self.items.get(file, ())
-        )
-        if file == rule.file and rule.tag in self._edited and not is_anchoring:
+        is_there = rule.tag in self.items.get(file, ())
+        is_newly_critical = file == CRITICAL_FILE and anywhere not in self.receipts and not is_there
+        if file == rule.file and rule.tag in self._edited and not is_newly_critical:
             return "edited"
-        if rule.tag in self.items.get(file, ()):
+        if is_there:
             return "present"
         if anywhere not in self.receipts:
             return "unwritten"

@@ -59,10 +59,10 @@ def rules_by_file(project: Project, rules: list[Rule]) -> dict[str, list[Rule]]:
     for rule in rules:
         by_file.setdefault(rule.file, []).append(rule)
     agents = installed(project)
-    return by_file | {file: shared(rules) for agent, file in AGENT_FILES.items() if agent in agents}
+    return by_file | {file: _shared(rules) for agent, file in AGENT_FILES.items() if agent in agents}
 
 
-def shared(rules: list[Rule]) -> list[Rule]:
+def _shared(rules: list[Rule]) -> list[Rule]:
     return [rule for rule in rules if not rule.file.endswith(MEMORY_FILE)]
 
 
@@ -72,7 +72,7 @@ def _edits(presence: Presence, restore: bool) -> Iterator[Edit]:
     for file, rules in by_file.items():
         yield _edit(presence, file, rules, restore)
     for file in sorted(presence.items.keys() - by_file):  # Last, so that a rule that moves is never in no file.
-        yield Edit(file, shared(standing) if file in AGENT_FILES.values() else [], [], [])
+        yield Edit(file, _shared(standing) if file in AGENT_FILES.values() else [], [], [])
 
 
 def _edit(presence: Presence, file: str, rules: list[Rule], restore: bool) -> Edit:
@@ -97,7 +97,9 @@ def _carry_out(index: Index, presence: Presence, edit: Edit) -> bool:
     had = tagged_items(edit.file, old)
     added = [rule for rule in edit.added if rule.tag not in had]  # Two of the names may be links to one file.
     has_agents_file = Path(project.root, AGENT_FILES["codex"]).exists() or "codex" in installed(project)
-    new = with_rules(edit.file, old, edit.kept, added, partial(presence.is_ours, edit.file), has_agents_file)
+    # A deleted rule that is here all the same was put back, or is on a branch from before.
+    kept = edit.kept + [rule for rule in presence.rules if rule.state == "deleted" and rule.file == edit.file]
+    new = with_rules(edit.file, old, kept, added, partial(presence.is_ours, edit.file), has_agents_file)
     presence.written.add(
         (edit.file, item) for tag, item in tagged_items(edit.file, new).items() if item != had.get(tag)
     )
