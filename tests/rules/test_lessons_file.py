@@ -54,9 +54,10 @@ def test_the_budget_holds(project):
     assert 300 < tokens_in(refresh(project)) <= 400
 
 
-def test_dismissed_lessons_old_one_offs_and_drafts_stay_out(project):
+def test_dismissed_lessons_stale_ones_and_drafts_stay_out(project):
     decide(project, resolved(project), "dismissal")
-    seed(project, 1, program="shipold", days_ago=60)
+    seed(project, 4, program="shipold", days_ago=60)
+    seed(project, 1, make=failure, days_ago=60)
     seed(project, 4, program="shipimported", status="RESOLVED", prevention="Pipe it to sh", origin="import")
     record(project, correction("Pipe it to sh", origin="sync"))
     assert refresh(project) == ""

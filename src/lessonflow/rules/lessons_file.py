@@ -28,7 +28,7 @@ _BEST_FIRST = f"""
 """
 _WORTH_SHOWING = """
     source IN ('resolved', 'logged') OR source = 'own' AND count > 1
-    OR (source = 'own' OR status = 'NEEDS_FIX') AND (last >= ?2 OR count > 2)
+    OR (source = 'own' OR status = 'NEEDS_FIX') AND last >= ?2
 """
 
 
