@@ -1,0 +1,62 @@
+"""An issue, in the same terms for every tracker."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+
+class Ref(NamedTuple):
+    """Names an issue. `place` is empty for one of ours, `owner/name` on the same site, and `//host/path` elsewhere."""
+
+    number: int
+    place: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.place}#{self.number}"
+
+
+class Kind(Enum):
+    COMMENT = auto()
+    STATUS = auto()
+    CLOSE = auto()
+    REOPEN = auto()
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One step of an issue's history. `text` is the comment, or the status or label that was set."""
+
+    kind: Kind
+    id: int
+    time: float
+    author: str
+    text: str = ""
+    allowed: bool = False
+    """Whether the author is one whose word counts."""
+
+
+@dataclass(frozen=True)
+class Issue:
+    """A listing leaves out the fields from `history` on. On Redmine the one label is the status."""
+
+    number: int
+    title: str
+    body: str
+    url: str
+    author: str
+    created: float
+    updated: float
+    closed: bool
+    labels: tuple[str, ...]
+    dropped_as: str = ""
+    """The tracker's own word for a close that finishes nothing, such as `duplicate`."""
+    is_ours: bool = True
+    """False for a pull request and for an issue of another project: we read those and never change them."""
+    history: tuple[Entry, ...] = ()
+    blocked_by: tuple[Ref, ...] = ()
+    subtasks: tuple[Ref, ...] = ()
+    permitted: frozenset[str] | None = None
+    """The statuses that the tracker lets our account move it to, where it has a workflow of its own."""
+
+    def permits(self, status: str) -> bool:
+        return self.permitted is None or status.casefold() in map(str.casefold, self.permitted)
