@@ -2,9 +2,9 @@
 
 import contextlib
 import os
-import pkgutil
 import sys
 from collections.abc import Iterator
+from importlib import import_module
 from typing import Any, NamedTuple
 
 from lessonflow.deployments.environment import common_environment, prefect_folder
@@ -49,8 +49,9 @@ class Run(NamedTuple):
 
 def run_flow(entrypoint: str, project: Project, **parameters: object) -> Run:
     """Run a flow such as `lessonflow.flows.notify.notify`, and return once the server has recorded all of it."""
+    module, _, name = entrypoint.rpartition(".")
     with any_server() as server, _using(server):
-        flow = pkgutil.resolve_name(entrypoint)  # The import takes as long as the server's start, so they overlap.
+        flow = getattr(import_module(module), name)  # This takes seconds, which the server spends starting.
         from lessonflow.deployments import api
         from lessonflow.flows.outcome import step
 

@@ -9,6 +9,7 @@ from prefect.artifacts import create_markdown_artifact
 from prefect.runtime import flow_run
 from prefect.states import Completed, Failed
 
+from lessonflow.delivery.entries import Quotation
 from lessonflow.errors import LessonflowError
 from lessonflow.journal.events import safe_text
 from lessonflow.markdown import inert
@@ -82,6 +83,7 @@ def publish_artifact(project: Project, name: str, sections: dict[str, list[str]]
 
 
 def _items(lines: Sequence[str]) -> Iterator[str]:
+    lines = [line for line in lines if not isinstance(line, Quotation)]
     yield from (f"- {inert(safe_text(line))}" for line in lines[:_LINES_SHOWN])
     if len(lines) > _LINES_SHOWN:
         yield f"- and {len(lines) - _LINES_SHOWN:,} more"

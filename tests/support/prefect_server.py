@@ -8,10 +8,12 @@ import os
 import shutil
 import sys
 import tempfile
+import uuid
 
 import httpx
 import pytest
 
+from lessonflow.clock import stamp
 from lessonflow.deployments import tether
 from lessonflow.deployments.environment import NO_TELEMETRY
 from support.servers import eventually
@@ -50,6 +52,28 @@ class PrefectApi:
             return found if sum(bool(one["end_time"]) for one in found) >= count else None
 
         return eventually(recorded)
+
+    def deployment(self, name):
+        """The deployment `flow/name`, or None."""
+        reply = self.http.get(f"/deployments/name/{name}")
+        return reply.json() if reply.is_success else None
+
+    def states(self, name):
+        """The states of a deployment's runs, oldest first, but for those that its schedule has yet to start."""
+        deployment = self.deployment(name)
+        where = (
+            {"deployments": {"id": _only(deployment["id"])}, "sort": "EXPECTED_START_TIME_ASC"} if deployment else None
+        )
+        return (
+            [run["state_name"] for run in self.find("flow_runs", **where) if not run["auto_scheduled"]] if where else []
+        )
+
+    def start_run(self, name):
+        self.http.post(f"/deployments/{self.deployment(name)['id']}/create_flow_run", json={}).raise_for_status()
+
+    def emit(self, event, **payload):
+        body = {"id": str(uuid.uuid4()), "occurred": stamp(), "event": event, "payload": payload}
+        self.http.post("/events", json=[body | {"resource": {"prefect.resource.id": "tests"}}]).raise_for_status()
 
     def artifacts(self, run):
         return self.find("artifacts", artifacts={"flow_run_id": _only(run)})

@@ -25,6 +25,10 @@ OF_TASK = """
 """Events recorded while working on an issue, and decisions about the lessons that came up in it."""
 
 
+class Quotation(str):
+    """A line of output in people's own words. Commands print it; Prefect, which `purge` cannot reach, never has it."""
+
+
 def what_of(event: Event) -> str:
     return str(event["about"]["summary"] if event["kind"] == "resolution" else event["text"])
 

@@ -14,7 +14,7 @@ from lessonflow.services.wiki import INDEX
 FULL_BYTES = 500_000
 
 _MARK = re.compile(r"<!-- lf:([0-9a-f]{12}) -->")
-_LEDGER = re.compile(r"(?:\r?\n)?<!-- lessonflow has written:([0-9a-f\s]*+)-->(?:\r?\n)?")
+_LEDGER = re.compile(r"<!-- lessonflow has written:([0-9a-f\s]*+)-->(?:\r?\n)?")
 _TITLE = re.compile(rf"(?i){INDEX}-(\d{{4}}-\d\d)(?:-([2-9]|[1-9]\d+))?")
 
 
@@ -70,9 +70,13 @@ def _fitting(lines: dict[str, str], room: int) -> dict[str, str]:
 def _appended(text: str, items: list[str], marks: set[str]) -> str:
     newline = "\r\n" if "\r\n" in text else "\n"
     kept = _LEDGER.sub("", text)
-    kept += "" if kept.endswith("\n") else newline
-    in_list = kept.endswith(("-->" + newline, newline * 2))
-    return kept + with_ledger(("" if in_list else "\n") + "".join(items), marks).replace("\n", newline)
+    if kept != text and kept.endswith(
+        "-->" + newline * 2
+    ):  # The list goes on, without the blank line that stood before the ledger.
+        kept = kept.removesuffix(newline)
+    elif kept and not kept.endswith(newline * 2):
+        kept += newline if kept.endswith(newline) else newline * 2
+    return kept + with_ledger("".join(items), marks).replace("\n", newline)
 
 
 def _size(text: str) -> int:

@@ -14,6 +14,7 @@ from lessonflow.journal.events import Event
 from lessonflow.journal.index import Index
 from lessonflow.journal.receipts import record_receipt, undelivered
 from lessonflow.locks import locked
+from lessonflow.markdown import one_line
 from lessonflow.project import Project
 from lessonflow.services.addresses import issue_url
 from lessonflow.services.local_wiki import LocalWiki
@@ -115,7 +116,7 @@ def _write(index: Index, wiki: Wiki, months: dict[str, list[Event]]) -> Iterator
 def _preview(wiki: Wiki, months: dict[str, list[Event]]) -> Iterator[str]:
     for month, events in months.items():
         yield f"Would write {counted(len(events), 'line')} to {wiki.address(pages.title_of(month))}"
-        yield from (f"[{event['ts'][:10]}] WHAT: {entries.what_of(event)}" for event in events[-10:])
+        yield from (entries.Quotation(f"  {one_line(entries.what_of(event)):.100}") for event in events[-5:])
 
 
 def _receipted(index: Index, wiki: Wiki, month: str) -> set[str]:
