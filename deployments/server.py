@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import os
 import socket
 
@@ -19,7 +20,7 @@ _FOR_ONE_RUN = {
 
 
 def main() -> None:
-    """Serve on the port of `PREFECT_API_URL`, in the current folder."""
+    """Serve from the current folder, with the password of `PREFECT_API_AUTH_STRING`."""
     parser = argparse.ArgumentParser()
     parser.add_argument("port", type=int)
     parser.add_argument("--for-one-run", action="store_true")
@@ -43,6 +44,7 @@ def _settings(port: int) -> dict[str, str]:
 
 
 async def _serve(listening: socket.socket) -> None:
+    gc.disable()  # Starting up makes little garbage, and looking for it takes a sixth of the time.
     import uvicorn
     from prefect.server.api.server import create_app
     from prefect.server.database import provide_database_interface
@@ -50,6 +52,8 @@ async def _serve(listening: socket.socket) -> None:
     with FileLock("migration.lock"):  # Servers can share a database, but cannot both create it.
         await provide_database_interface().create_db()
     config = uvicorn.Config(create_app(final=True), log_level="warning", timeout_graceful_shutdown=2)
+    gc.freeze()
+    gc.enable()
     await uvicorn.Server(config).serve([listening])
 
 

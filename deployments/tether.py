@@ -45,7 +45,7 @@ def free_port() -> int:
 
 def _end_with_parent() -> None:
     os.read(0, 1)
-    signal.raise_signal(signal.SIGTERM)
+    os.kill(os.getpid(), signal.SIGTERM)
     time.sleep(_GRACE_SECONDS)
     os._exit(1)
 

@@ -54,6 +54,23 @@ def test_missed_nights_catch_up_on_monthly_pages_under_an_index(project, site):
         assert wiki.last_write(index) > old["ts"]
 
 
+@pytest.mark.parametrize(
+    ("kind", "url", "site"),
+    [
+        ("github", "", "https://github.com/acme/shop"),
+        ("github", "https://git.invalid/api/v3/", "https://git.invalid/acme/shop"),
+        ("gitea", "https://me:word@git.invalid/sub", "https://git.invalid/sub/acme/shop"),
+        ("redmine", "https://redmine.invalid/", "https://redmine.invalid"),
+    ],
+)
+def test_a_line_links_to_its_issue(project, monkeypatch, kind, url, site):
+    prefix = f"LESSONFLOW_{kind.upper()}__"
+    use(monkeypatch, {"LESSONFLOW_TRACKER__KIND": kind, prefix + "URL": url, prefix + "REPO": "acme/shop"})
+    record(project, correction(task=7))
+    wiki.publish(project)
+    assert f"FIX: see [#7](<{site}/issues/7>)" in LocalPages(project).read()
+
+
 def test_only_deliberate_text_is_published(project):
     record(project, failure(), new_event("prompt", text="No, my private words"), correction("From afar", origin="sync"))
     resolve(project, "Mind it", among=nominations)

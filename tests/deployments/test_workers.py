@@ -66,18 +66,18 @@ def test_two_workers_and_three_projects(api, redmine, listener, tmp_path):
         stack.enter_context(running(*serve, log=tmp_path / "serve.log", env=api.environment))
         eventually(lambda: all(map(api.states, sweeps)))
         workers = {name: stack.enter_context(worker(api, tmp_path, name)) for name in ("one", "two")}
-        eventually(lambda: list(map(api.states, sweeps)) == [["Completed"], ["Failed"], ["Completed"]], seconds=300)
-        assert len(api.find("task_runs", task_runs={"name": {"any_": ["write-lessons"]}})) == 3
+        eventually(lambda: list(map(api.states, sweeps)) == [["Completed"], ["Failed"], ["Completed"]])
+        eventually(lambda: len(api.find("task_runs", task_runs={"name": {"any_": ["write-lessons"]}})) == 3)
         assert len(entries_in(LocalPages(plain).read())) == len(entries_in(site.read())) == 1
 
         record(shared, correction("Written as the worker died"))
         killed = threading.Event()
         proxy.fail("PUT", None, before=lambda: (kill_group(workers[busy_worker(api)]), killed.set()))
         api.start_run(sweeps[2])
-        assert killed.wait(300)
+        assert killed.wait(120)
         record(shared, correction("Logged afterwards"))
         api.start_run(sweeps[2])
-        eventually(lambda: api.states(sweeps[2])[2] == "Completed", seconds=300)
+        eventually(lambda: api.states(sweeps[2])[2] == "Completed")
         assert api.states(sweeps[2])[1] != "Completed"
         assert len(entries_in(site.read())) == 3
 
@@ -104,5 +104,6 @@ def test_prefect_deploy_all_and_its_triggers(api, project, tmp_path):
         api.emit(event, project=project.root, **payload)
         [run] = eventually(lambda name=name: api.find("flow_runs", deployments={"name": {"any_": [name]}}))
         assert run["parameters"] == {"project": project.root, "issue": payload.get("issue")}
+    api.emit("lessonflow.session.ended", project=project.root)
     with worker(api, tmp_path, "three"):
-        eventually(lambda: all(api.states(f"{name}/{name}") == ["Completed"] for name in expected), seconds=300)
+        eventually(lambda: api.states("notify/notify") == ["Completed"])

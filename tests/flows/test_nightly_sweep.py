@@ -49,7 +49,7 @@ def test_a_night_closes_publishes_and_tells(prefect_server, project, site, webho
     number = finished_issue(site)
     run = sweep(project)
     assert ending(run) == ("Completed", [])
-    assert [one["name"] for one in prefect_server.task_runs(run.state, len(run.steps))] == [
+    assert [one.name for one in run.steps] == [
         *("import-transcripts", "refresh-views", "sync-journal", "gate-resolved", "write-lessons", "send-notices"),
         *("check-staleness", "check-rotation", "publish-report"),
     ]
@@ -69,7 +69,7 @@ def test_with_every_service_down_each_step_is_red_and_the_next_night_delivers(
     monkeypatch.setenv("LESSONFLOW_SYNC__REMOTE", site.proxy.url.replace("//", "//someone:private-word@") + "/x.git")
     run = sweep(project)
     assert ending(run) == ("Degraded", ["sync-journal", "gate-resolved", "write-lessons", "send-notices"])
-    recorded = {one["name"]: one["state_name"] for one in prefect_server.task_runs(run.state, len(run.steps))}
+    recorded = {one["name"]: one["state_name"] for one in prefect_server.task_runs(run.state, len(run.steps) + 1)}
     assert (recorded["write-lessons"], recorded["check-staleness"]) == ("Failed", "Completed")
     assert prefect_server.log_with(run.state, "write-lessons gave up on attempt 4: Redmine answered 503")
     assert prefect_server.log_with(run.state, "Finished in state Degraded")

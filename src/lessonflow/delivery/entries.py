@@ -1,7 +1,11 @@
 """Which events belong on the wiki, and how each one reads there."""
 
 from lessonflow.journal.events import Event
+from lessonflow.project import Project
+from lessonflow.services.addresses import public_url
+from lessonflow.services.trackers.settings import TrackerSettings
 from lessonflow.services.wiki import Wiki
+from lessonflow.settings import GiteaSettings, GitHubSettings, RedmineSettings
 
 PUBLISHED = """
     kind = 'correction' OR kind = 'resolution' AND EXISTS (
@@ -33,11 +37,23 @@ def what_of(event: Event) -> str:
     return str(event["about"]["summary"] if event["kind"] == "resolution" else event["text"])
 
 
-def line_of(event: Event, wiki: Wiki, issue_url: str) -> str:
-    """`[date] WHAT: … → FIX: …`. An issue's URL is `issue_url` and its number, if the tracker is known."""
+def issues_url(project: Project) -> str:
+    """What stands before an issue's number in its web address; empty without a tracker."""
+    match TrackerSettings.of(project).kind:
+        case "redmine":
+            return f"{public_url(RedmineSettings.of(project).url)}/issues/"
+        case "gitea" | "github" as kind:
+            forge = GiteaSettings.of(project) if kind == "gitea" else GitHubSettings.of(project)
+            site = public_url(forge.url).replace("://api.", "://").removesuffix("/api/v3").removesuffix("/api/v1")
+            return f"{site}/{forge.repo}/issues/"
+    return ""
+
+
+def line_of(event: Event, wiki: Wiki, issues: str) -> str:
+    """`[date] WHAT: … → FIX: …`, with a link to the issue that it came up in."""
     fix = [wiki.inert(event.get("fix", ""))]
     if number := event.get("task"):
-        fix.append(f"see {wiki.issue_link(number, issue_url and f'{issue_url}{number}')}")
+        fix.append(f"see {wiki.issue_link(number, issues and f'{issues}{number}')}")
     parts = {
         "WHAT": wiki.inert(what_of(event)),
         "FIX": "; ".join(filter(None, fix)) or "none recorded",

@@ -16,7 +16,6 @@ from lessonflow.journal.receipts import record_receipt, undelivered
 from lessonflow.locks import locked
 from lessonflow.markdown import one_line
 from lessonflow.project import Project
-from lessonflow.services.addresses import issue_url
 from lessonflow.services.local_wiki import LocalWiki
 from lessonflow.services.redmine_wiki import RedmineWiki
 from lessonflow.services.wiki import INDEX, Wiki
@@ -103,7 +102,7 @@ def check(project: Project) -> str:
 
 
 def _write(index: Index, wiki: Wiki, months: dict[str, list[Event]]) -> Iterator[str]:
-    book, issues = Book(wiki), issue_url(index.project)
+    book, issues = Book(wiki), entries.issues_url(index.project)
     book.link(map(pages.title_of, months))
     for month, events in months.items():
         lines = {pages.mark_of(event["id"]): entries.line_of(event, wiki, issues) for event in events}

@@ -7,7 +7,3 @@ def public_url(url: str) -> str:
     """A service's address without the credentials that it may carry."""
     parts = urlsplit(url.strip())
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}".rstrip("/")
-
-
-def issue_url(project: object) -> str:
-    return ""
