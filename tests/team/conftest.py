@@ -1,6 +1,9 @@
 import pytest
 
 from support.gitea import gitea  # noqa: F401
+from support.listener import listener  # noqa: F401
+from support.prefect_server import prefect_server  # noqa: F401
+from support.redmine import redmine  # noqa: F401
 from support.team import machine, make_remote
 
 

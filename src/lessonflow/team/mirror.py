@@ -27,6 +27,7 @@ _REFUSED = re.compile(r"(?i)authenticat|could not read (user|pass)|denied|declin
 _QUIET = (
     ("core.hooksPath", os.devnull),
     ("push.gpgSign", "false"),
+    ("pack.window", "0"),  # No file is a version of another, so a search for deltas only takes time.
     ("gc.autoDetach", "false"),
     ("maintenance.autoDetach", "false"),
     ("http.lowSpeedLimit", "1"),
@@ -96,7 +97,7 @@ class Mirror:
         script += [_data(b"Share events"), f"from {parent}\n".encode() if parent else b""]
         for path, content in files.items():
             script.append(f"M 100644 inline {path}\n".encode() + _data(content) if content else f"D {path}\n".encode())
-        self._git("fast-import", "--quiet", "--force", stdin=b"".join(script))
+        self._git("fast-import", "--quiet", "--force", "--depth=0", stdin=b"".join(script))
         return self._git("rev-parse", _OUTGOING).decode().strip()
 
     def push(self, commit: str) -> bool:
@@ -109,20 +110,18 @@ class Mirror:
             raise self._explained("push", error) from None
         return True
 
-    def check_access(self) -> None:
-        """Raise unless the remote can be read and would take a push. It changes nothing there."""
-        self.remote_tip()
-        try:
-            self._git("push", "--dry-run", "team", f"{self.commit('', {})}:{self.remote.ref}-check")
-        except GitError as error:
-            raise self._explained("push", error) from None
+    def try_push(self) -> None:
+        """Push a commit that changes nothing. Gitea lets an account that may only read through `push --dry-run`."""
+        self.push(self.commit(self.remote_tip() and self.fetch(), {}))
 
     def _git(self, *args: str, stdin: bytes = b"") -> bytes:
         return git(self._folder, "--git-dir=.", *args, config=self._config, stdin=stdin)
 
     def _explained(self, verb: str, error: GitError) -> LessonflowError:
-        kind = LessonflowError if _REFUSED.search(str(error)) else TransientError
-        return kind(f"cannot {verb} {self.remote!r}: {error}")
+        said = f"cannot {verb} {self.remote!r}: {error}"
+        if _REFUSED.search(str(error)):
+            return LessonflowError(f"{said}; give git credentials that may push there, and that need no prompt")
+        return TransientError(said)
 
 
 def discard(project: Project) -> None:
