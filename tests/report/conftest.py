@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from support.needs import need_program
+from support.prefect_server import prefect_server  # noqa: F401
 
 
 @pytest.fixture(scope="module")

@@ -42,7 +42,8 @@ def test_the_sample_history_wide_narrow_and_dark(project, opened):
     promote(project)
     wide, narrow = opened(), opened(360, "dark")
     assert wide.inner_text("h1").startswith("Learning: repeats are down")
-    assert wide.locator("svg").count() == wide.locator("table").count() == 3
+    assert wide.locator("svg").count() == wide.locator("table:visible").count() == 3
+    assert "python" in wide.locator("tbody code").all_inner_texts()
     assert min(text.bounding_box()["height"] for text in narrow.locator("svg text").all()) >= 10
     colour = "element => getComputedStyle(element).fill"
     assert wide.locator("svg text").first.evaluate(colour) != narrow.locator("svg text").first.evaluate(colour)

@@ -18,7 +18,7 @@ _ACTIVITY = f"""
         SELECT seq, ts, causes.lesson FROM events JOIN causes ON causes.id = cause WHERE verdict = 'lesson'
         AND causes.lesson NOT IN (SELECT id FROM lessons WHERE status = 'DISMISSED')
     ), firsts AS (SELECT seq FROM (SELECT seq, min(ts) FROM kept GROUP BY lesson))
-    SELECT {DAY_NUMBER}, iif(session = '', substr(ts, 1, 10), session), agent, subagent, min(ts),
+    SELECT {DAY_NUMBER}, iif(session = '', substr(ts, 1, 10), session), agent, subagent, julianday(min(ts)),
         sum(avoidable OR verdict IS 'work'), sum(avoidable), sum(avoidable AND seq NOT IN firsts),
         sum(kind = 'correction')
     FROM (SELECT *, seq IN (SELECT seq FROM kept) AS avoidable FROM events)

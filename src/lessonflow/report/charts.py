@@ -14,6 +14,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 _COLOURS = {"accent": "#4f5bd5", "muted": "#5f6775", "line": "#e2e5ea", "card": "#ffffff"}
 _SIZE_INCHES = (4.2, 2.3)
 _DATES_SHOWN = 4
+_TODAY = "today"
 
 
 def repeats_per_session(trend: pd.DataFrame) -> str:
@@ -30,7 +31,10 @@ def repeat_share(trend: pd.DataFrame) -> str:
     return _svg(axes, "share")
 
 
-def health(trend: pd.DataFrame) -> str:
+def health(trend: pd.DataFrame, today: int | None) -> str:
+    """The score goes on changing after the last active day, so a history that ends earlier gets a point for today."""
+    if today is not None:
+        trend = pd.concat([trend, pd.DataFrame({"until": [_TODAY], "health": [today]})], ignore_index=True)
     return _svg(_percent_line(trend, trend["health"]), "health")
 
 
@@ -53,12 +57,15 @@ def _axes(trend: pd.DataFrame) -> Axes:
     figure = Figure(figsize=_SIZE_INCHES, facecolor=_COLOURS["card"])
     axes = figure.add_axes((0.125, 0.13, 0.83, 0.82), frameon=False, axisbelow=True)
     ticks = trend.index[:: -(1 + (len(trend) - 1) // _DATES_SHOWN)]
-    days = [date.fromisoformat(trend["until"][tick]) for tick in ticks]
-    axes.set_xticks(ticks, [f"{day.day} {day:%b}" for day in days])
+    axes.set_xticks(ticks, [_label(trend["until"][tick]) for tick in ticks])
     axes.set_xlim(min(-0.6, len(trend) - 5.6), len(trend) - 0.4)
     axes.grid(axis="y", color=_COLOURS["line"], linewidth=0.8)
     axes.tick_params(length=0, pad=6, labelsize=10.5, labelcolor=_COLOURS["muted"])
     return axes
+
+
+def _label(until: str) -> str:
+    return until if until == _TODAY else date.fromisoformat(until).strftime("%d %b").lstrip("0")
 
 
 def _svg(axes: Axes, name: str) -> str:

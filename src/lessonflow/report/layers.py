@@ -47,7 +47,7 @@ def _capture(index: Index, now: float) -> State:
         return "bad", last, f"{counted(len(hook.errors), 'hook error')} in 30 days. Run `lessonflow doctor`."
     if not hook.installed:
         return "warn", last, "No hook is installed. Run `lessonflow init`."
-    return "good", last, f"Hooks: {', '.join(hook.installed)}."
+    return "good" if last or hook.last_heartbeat else "neutral", last, f"Hooks: {', '.join(hook.installed)}."
 
 
 def _notice(index: Index, now: float) -> State:
@@ -64,10 +64,11 @@ def _wiki(index: Index, now: float) -> State:
 
 
 def _queue(index: Index, now: float, last: str | None, arrivals: list[str]) -> State:
+    tone: Tone = "good" if last else "neutral"
     if not arrivals:
-        return "good" if last else "neutral", _seconds(last), "Backlog: none."
+        return tone, _seconds(last), "Backlog: none."
     overdue = seconds_of(min(arrivals)) < now - _patience(index)
-    return "bad" if overdue else "good", _seconds(last), f"Backlog: {len(arrivals):,}, since {min(arrivals)[:10]}."
+    return "bad" if overdue else tone, _seconds(last), f"Backlog: {len(arrivals):,}, since {min(arrivals)[:10]}."
 
 
 def _sweep(index: Index, now: float) -> State:

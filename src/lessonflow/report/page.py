@@ -13,7 +13,6 @@ from lessonflow.report import charts
 from lessonflow.report.findings import Findings, records
 
 PAGE = "report.html"
-_CHARTS = {"repeats": charts.repeats_per_session, "share": charts.repeat_share, "health": charts.health}
 
 
 def write_page(findings: Findings, path: str) -> None:
@@ -29,14 +28,23 @@ def page_of(findings: Findings) -> str:
         lstrip_blocks=True,
     )
     templates.filters |= {"records": records, "prose": _prose, "counted": counted, "ago": _ago, "stamp": stamp}
-    history = findings.history
-    drawn = {name: Markup(charts.themed(draw(history.trend))) for name, draw in _CHARTS.items()} if history else {}
+    drawn = {name: Markup(charts.themed(svg)) for name, svg in _charts_of(findings).items()}
     return templates.get_template("page.html").render(findings._asdict(), charts=drawn)
+
+
+def _charts_of(findings: Findings) -> dict[str, str]:
+    if not (history := findings.history):
+        return {}
+    return {
+        "repeats": charts.repeats_per_session(history.trend),
+        "share": charts.repeat_share(history.trend),
+        "health": charts.health(history.trend, today=findings.health.score if history.idle_days else None),
+    }
 
 
 def _prose(text: str) -> Markup:
     """Text on one line, with what stands in backticks as code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(one_line(text))))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(one_line(text)))))
 
 
 def _ago(then: float | None, now: float) -> str:

@@ -14,7 +14,7 @@ from lessonflow.rules.rule import rule_of
 _PATTERNS = 10
 _AGENTS = 12
 # Each past score reads every lesson again, so a large history gets fewer of them.
-_LESSONS_READ_FOR_HEALTH = 30_000
+_LESSONS_READ_FOR_HEALTH = 80_000
 _VERDICTS = ("regressed", "held", "too early")
 
 
