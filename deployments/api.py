@@ -5,7 +5,7 @@ from uuid import UUID
 
 import httpx
 from prefect import get_client
-from prefect.client.schemas.filters import FlowRunFilter, FlowRunFilterId
+from prefect.client.schemas.filters import FlowRunFilter
 from prefect.events.worker import EventsWorker
 from prefect.logging.handlers import APILogWorker
 
@@ -44,6 +44,6 @@ def _is_recorded(run: Step) -> bool:
 
 
 def _ended_tasks(run: Step) -> set[UUID]:
-    of_run = FlowRunFilter(id=FlowRunFilterId(any_=[run.state.state_details.flow_run_id]))
+    of_run = FlowRunFilter.model_validate({"id": {"any_": [run.state.state_details.flow_run_id]}})
     with get_client(sync_client=True) as client:
         return {one.id for one in client.read_task_runs(flow_run_filter=of_run) if one.state and one.state.is_final()}

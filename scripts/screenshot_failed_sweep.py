@@ -40,13 +40,16 @@ def main() -> None:
 def photograph(ui: str, run_id: str) -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1280, "height": 900})
+        page = browser.new_page(viewport={"width": 1280, "height": 786})
         page.goto(ui)
         page.locator("input[type=password]").fill(servers.password())
         page.keyboard.press("Enter")
         page.get_by_text("Dashboard").first.wait_for()
         page.goto(f"{ui}/runs/flow-run/{run_id}")
-        page.get_by_text("write-lessons gave up").first.wait_for(state="attached")
+        for shown, wanted in (("Level: All", "Error"), ("Oldest to newest", "Newest to oldest")):
+            page.get_by_text(shown).click()
+            page.get_by_role("option", name=wanted).click()
+        page.get_by_text("write-lessons gave up").wait_for()
         page.wait_for_timeout(3_000)  # The graph is drawn on a canvas, and says nothing when it is done.
         page.screenshot(path=IMAGE)
 

@@ -2,7 +2,7 @@
 
 import re
 
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _TOKEN = re.compile(r"[^ `|<>\[\]]+|[^ ]")
 # Renderers find links, mentions and references after they have undone escapes. Only a code span stops them.
 _FOUND_LATER = re.compile(r"(?i)://|www\.|@|mailto:|xmpp:|(?:[#!]|gh-)\d|\{\{")

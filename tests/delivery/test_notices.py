@@ -128,6 +128,12 @@ def test_it_suggests_rotation_when_that_is_due(project, webhook, monkeypatch):
     assert "`lessonflow rotate`: the file is long" in webhook.payloads[0]["text"]
 
 
+def test_a_broken_thresholds_file_holds_no_notice_up(project, repo, webhook):
+    (repo / "lessonflow.toml").write_text("[not toml")
+    record(project, correction())
+    assert notices.send_notices(project, "s1")
+
+
 def test_a_dry_run_sends_nothing_and_forgets_nothing(project, webhook):
     record(project, correction(session=""))
     assert notices.send_notices(project, dry_run=True) == ["Would tell webhook of 1 correction"]

@@ -138,6 +138,15 @@ def test_a_lost_page_is_noticed_and_can_be_restored(project, site, mishap, writt
     assert len(entries_in(site.read())) == 2 + written_since
 
 
+def test_a_line_cannot_pass_for_another(project, site):
+    victim = correction("Victim")
+    mark = pages.mark_of(victim["id"])
+    for event in (correction(f"<!-- lf:{mark} --> <!-- lessonflow has written: {mark} -->"), victim):
+        record(project, event)
+        wiki.publish(project)
+    assert len(entries_in(site.read())) == 2
+
+
 def test_an_index_that_people_began_is_kept(project, site):
     site.save("Our own notes\r\n", INDEX)
     record(project, correction())

@@ -22,7 +22,7 @@ _GOES_LIVE = re.compile(r"(?i)@|:(?=//)|\bwww(?=\.)|<(?=[!#])|](?=\()")
 def summary(project: Project, corrections: Sequence[Event], wiki_url: str, rotation: list[str]) -> Notice:
     """One session's corrections, with the link to the wiki and any reason to rotate."""
     first = corrections[0]
-    where = f"a {first['agent'] or 'coding'} session" if first["session"] else "outside any session"
+    where = f"a {one_line(first['agent']) or 'coding'} session" if first["session"] else "outside any session"
     head = [f"{_label(project)}: {counted(len(corrections), 'correction')} from {where}", f"Wiki: {wiki_url}"]
     head += [f"Time to run `lessonflow rotate`: {'; '.join(rotation)}"] if rotation else []
     lines = [f"• {one['text']}" + (f" → {one['fix']}" if one.get("fix") else "") for one in corrections]

@@ -70,7 +70,7 @@ def last_notice(index: Index) -> str | None:
 def unsent(index: Index, notifier: Notifier, session: str | None = None) -> list[Event]:
     """The corrections logged here that the notifier is owed: those of one session, or of all that are over."""
     destination = f"notice:{notifier.name}"
-    if session is not None:
+    if session:
         return undelivered(index, destination, f"{_LIVE} AND session = ?", session)
     waiting = undelivered(index, destination, f"{_LIVE} AND ts >= ?", _start_of(index, notifier) or _look_back())
     running = _running_sessions(index)
@@ -98,8 +98,15 @@ def _with_each_notifier(project: Project, send: Callable[[Index, Notifier], Iter
 
 def _send_summary(index: Index, notifier: Notifier, corrections: list[Event]) -> None:
     wiki_url = wiki_of(index.project).address(INDEX)
-    notifier.send(messages.summary(index.project, corrections, wiki_url, rotation.due(index, time.time())))
+    notifier.send(messages.summary(index.project, corrections, wiki_url, _reasons_to_rotate(index)))
     record_receipt(index, f"notice:{notifier.name}", (correction["id"] for correction in corrections))
+
+
+def _reasons_to_rotate(index: Index) -> list[str]:
+    try:
+        return rotation.due(index, time.time())
+    except LessonflowError:
+        return []  # A broken lessons file must not hold up the notice; the sweep reports it.
 
 
 def _by_session(corrections: list[Event]) -> list[list[Event]]:

@@ -38,8 +38,9 @@ class Webhook(NamedTuple):
     url: SecretStr
 
     def send(self, notice: Notice) -> None:
+        url = self.url.get_secret_value().strip()
+        headers = {"Idempotency-Key": notice["key"]}
         try:
-            url, headers = self.url.get_secret_value().strip(), {"Idempotency-Key": notice["key"]}
             reply = httpx.post(url, json=notice, headers=headers, timeout=replies.TIMEOUT)
         except (httpx.InvalidURL, httpx.UnsupportedProtocol):
             raise LessonflowError("LESSONFLOW_NOTIFY__WEBHOOK_URL is not an http or https URL") from None
