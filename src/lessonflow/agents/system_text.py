@@ -1,8 +1,7 @@
 """Separates what a person typed from the text that agents, editors and hooks put in a prompt. Hook-safe."""
 
+from lessonflow.agents.moment import TAG
 from lessonflow.lean.patterns import Pattern
-
-OWN_PREFIX = "[lessonflow]"
 
 # A prompt that opens with one of these was written by a program from start to end.
 _GENERATED_OPENINGS = (
@@ -19,7 +18,7 @@ _GENERATED_OPENINGS = (
     "This session is being continued from a previous conversation",
     "Your task is to create a detailed summary of the conversation",
 )
-_GENERATED_LINES = (OWN_PREFIX, "[Request interrupted by user", "[Image: source:", "[Image: original ")
+_GENERATED_LINES = (TAG, "[Request interrupted by user", "[Image: source:", "[Image: original ")
 
 # Editors put their context first, and the person's words after one of these.
 _REQUEST_HEADINGS = ("## My request for Codex:", "<user_query>")

@@ -1,0 +1,85 @@
+"""Gemini CLI's transcripts. A message is written again each time one of its calls moves on."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from lessonflow.agents import gemini
+from lessonflow.agents.capture import likeness
+from lessonflow.agents.moment import TAG, Call, text_of
+from lessonflow.agents.transcript import Finished, Place, Reader, Transcript, Typed, first_rows, row_of
+from lessonflow.lean import disk
+
+
+class TranscriptReader(Reader):
+    agent = gemini.AGENT
+    resumable = False  # The hook is told no call ids, so a failure is known as the nth of its like in the session.
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self._transcript = self.describe()
+        self._seen: set[str] = set()
+        self._alike: Counter[str] = Counter()
+        self._last_reply = b""
+        self._interrupted = False
+
+    @staticmethod
+    def recognises(row: dict[str, Any]) -> bool:
+        return "projectHash" in row
+
+    @staticmethod
+    def candidates(roots: list[str]) -> Iterator[Path]:
+        for folder in Path(os.environ.get("GEMINI_CLI_HOME") or Path.home(), ".gemini", "tmp").glob("*"):
+            if _root_in(folder).startswith(tuple(roots)):
+                yield from (folder / "chats").rglob("*.jsonl")
+
+    def describe(self) -> Transcript:
+        header = next(first_rows(self.path), {})
+        is_subagent = header.get("kind") == "subagent"
+        chats = self.path.parent.parent if is_subagent else self.path.parent
+        session = self.path.parent.name if is_subagent else str(header.get("sessionId") or self.path.stem)
+        return Transcript(self.path, _root_in(chats.parent), session, is_subagent)
+
+    def read(self, line: bytes, offset: int) -> Iterable[Finished | Typed]:
+        if b'"toolCalls"' in line:
+            wanted = b'"result"' in line and (self.wants_successes or b"Exit Code: " in line or b'"error"' in line)
+            return self._calls(row_of(line), offset) if wanted else ()
+        if b'"gemini"' in line:
+            self._last_reply = line
+        elif b'"info"' in line:
+            self._interrupted = self._interrupted or b"Request cancelled" in line
+        elif b'"user"' in line and b'"functionResponse"' not in line and not self._transcript.is_subagent:
+            return self._prompt(row_of(line))
+        return ()
+
+    def _calls(self, row: dict[str, Any], offset: int) -> Iterator[Finished]:
+        for made in row.get("toolCalls", ()):
+            if made.get("status") not in ("success", "error") or not made.get("result") or made["id"] in self._seen:
+                continue
+            self._seen.add(made["id"])
+            response = made["result"][0].get("functionResponse", {}).get("response", {})
+            output = text_of(response.get("output")).partition("\n\n<hook_context>")[0]
+            error = text_of(response.get("error")) or gemini.shell_error(made["name"], output)
+            if error and TAG in error[:80]:  # One of our guards stopped it.
+                continue
+            call = Call(made["name"], made.get("args"), None, error)
+            if error is not None:
+                self._alike[like := likeness(call)] += 1
+                call.id = f"{like}-{self._alike[like]}"
+            yield Finished(call, self._place(made), offset)
+
+    def _prompt(self, row: dict[str, Any]) -> Iterator[Typed]:
+        if row.get("type") == "user":
+            reply = text_of(row_of(self._last_reply).get("content"))
+            yield Typed(text_of(row.get("content")), self._place(row), reply, self._interrupted)
+            self._interrupted = False
+
+    def _place(self, row: dict[str, Any]) -> Place:
+        subagent = "subagent" if self._transcript.is_subagent else ""
+        return Place(row["timestamp"], self._transcript.session, "", subagent, self._transcript.folder)
+
+
+def _root_in(folder: Path) -> str:
+    return os.fsdecode(disk.read(str(folder / ".project_root"))).strip()

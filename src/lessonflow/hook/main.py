@@ -1,0 +1,61 @@
+"""The hook's outer boundary, and its quiet path: most calls succeed, and must cost next to nothing."""
+
+import sys
+
+from lessonflow.agents.registry import adapter
+from lessonflow.lean import jsontext
+
+# `os` alone would use half of the quiet path's budget.
+if sys.platform == "win32":
+    import nt as system
+else:
+    import posix as system
+
+PAYLOAD_LIMIT = 64 << 20
+PULSES = "pulses"
+
+
+def main() -> None:
+    try:
+        if reply := answer(sys.argv[1], sys.argv[2], sys.stdin.buffer.read(PAYLOAD_LIMIT + 1)):
+            sys.stdout.buffer.write(reply)
+            sys.stdout.buffer.flush()
+    except BaseException as error:
+        from lessonflow.hook.mishaps import record
+
+        record(sys.argv[2], error)
+    finally:
+        system._exit(0)  # Whatever happened. It also saves tearing the interpreter down.
+
+
+def answer(agent: str, home: str, given: bytes) -> bytes:
+    """Act on one payload, and return what to print."""
+    if len(given) > PAYLOAD_LIMIT:
+        raise ValueError(f"the payload is over {PAYLOAD_LIMIT >> 20} MB")
+    payload = jsontext.loads(given.decode(errors="replace"))
+    if not isinstance(payload, dict):
+        raise ValueError("the payload is not a JSON object")
+    host = adapter(agent)
+    moment = host.moment_of(payload)
+    if moment is None:
+        return b""
+    text = ""
+    if _beat(pulse_file(home, moment.session)) or not moment.is_uneventful():
+        from lessonflow.hook.respond import respond
+
+        text = respond(moment, home)
+    reply = host.reply(moment, text)
+    return b"" if reply is None else jsontext.dumps(reply).encode(errors="replace")
+
+
+def pulse_file(home: str, session: str) -> str:
+    """Its time is the session's last hook call. It is not empty while the session's successes are of interest."""
+    return f"{home}/{PULSES}/{session.encode(errors='replace')[-100:].hex()}.pulse"
+
+
+def _beat(pulse: str) -> bool:
+    try:
+        system.utime(pulse)
+        return system.stat(pulse).st_size > 0
+    except OSError:
+        return False
