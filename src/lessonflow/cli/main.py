@@ -42,6 +42,7 @@ def parser_for(*chosen: str) -> argparse.ArgumentParser:
     """The parser, with the arguments of the chosen commands filled in by their modules' `configure`."""
     parser = argparse.ArgumentParser(prog="lessonflow", description="Coding agents should make each mistake once.")
     parser.add_argument("--version", action="store_true", help="print the version")
+    parser.add_argument("--home", metavar="DIR", help="the state folder, as LESSONFLOW_HOME")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary, add_help=name in chosen)
@@ -56,8 +57,10 @@ def parser_for(*chosen: str) -> argparse.ArgumentParser:
 
 def main(argv: list[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
-    parser = parser_for(*argv[:1])
+    parser = parser_for(*[word for word in argv if word in COMMANDS][:1])
     args = parser.parse_args(argv)
+    if args.home:
+        os.environ["LESSONFLOW_HOME"] = os.path.abspath(args.home)
     if args.version:
         from importlib.metadata import version
 

@@ -1,7 +1,7 @@
 """Failure events. They keep what was called and what went wrong, but not the contents of anyone's files."""
 
 from lessonflow.journal.events import TEXT_LIMIT, Event, new_event, safe_text
-from lessonflow.journal.redaction import is_secret_name
+from lessonflow.journal.redaction import MASK, is_secret_name
 from lessonflow.lean import jsontext
 from lessonflow.lean.digest import digest
 from lessonflow.lean.patterns import Pattern
@@ -79,7 +79,7 @@ def _kept(value: "Any", limit: int, depth: int) -> "Any":
 def _field(name: str, value: "Any", limit: int, depth: int) -> "Any":
     if name in _CONTENTS:
         return _OMITTED
-    return "[REDACTED]" if value and value is not True and is_secret_name(name) else _kept(value, limit, depth - 1)
+    return MASK if value and value is not True and is_secret_name(name) else _kept(value, limit, depth - 1)
 
 
 def _without_contents(text: str) -> str:

@@ -10,7 +10,7 @@ from lessonflow.lean import disk
 from lessonflow.project import Project, roots_in
 
 FORMER_NAMES = "former-names"
-_KEPT_FOLDERS = ("wiki", "inbox", "installs")
+_KEPT_FOLDERS = ("wiki", "inbox", "installs", "hooks")
 
 
 def follow(old: Project, new: Project) -> None:

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from typing import Any, BinaryIO, Self, TypeVar
 
 from lessonflow.journal import schema, store
@@ -12,13 +12,16 @@ from lessonflow.lean import disk
 from lessonflow.project import Project
 
 T = TypeVar("T")
+_QUICK_BYTES = 200_000
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
 class Index:
     """Use as `with Index(project) as index:`, from one thread. The tables are in `schema`."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, hurried: bool = False) -> None:
+        """A `hurried` caller gets a TimeoutError or a locked database rather than a long wait."""
+        self._hurried = hurried
         self.project = project
         self._path = project.file("index.sqlite")
 
@@ -65,6 +68,15 @@ class Index:
         self.catch_up()
         return len(seen)
 
+    @contextmanager
+    def unchanging(self) -> Iterator[None]:
+        """No other process changes the index inside this block."""
+        self.query("BEGIN")
+        try:
+            yield
+        finally:
+            self._db.rollback()
+
     def catch_up(self) -> None:
         self._healing(self._catch_up)
 
@@ -78,7 +90,7 @@ class Index:
 
     def _connect(self) -> None:
         disk.append(self._path, b"")  # SQLite would create it readable by all.
-        self._db = sqlite3.connect(self._path, timeout=600, isolation_level=None)
+        self._db = sqlite3.connect(self._path, timeout=1 if self._hurried else 600, isolation_level=None)
 
     def _healing(self, action: Callable[[], T]) -> T:
         try:
@@ -102,6 +114,8 @@ class Index:
             if progress is None or any(sizes.get(name, -1) < indexed for name, indexed in progress.items()):
                 self._create_tables()
                 progress = {}
+            if self._hurried and sum(sizes.values()) - sum(progress.values()) > _QUICK_BYTES:
+                raise TimeoutError("the index is far behind the journal")
             ingest(self._db, self.project, {name: progress.get(name, 0) for name in sizes})
 
     def _progress(self) -> dict[str, int] | None:

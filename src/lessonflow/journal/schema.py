@@ -2,7 +2,7 @@
 
 from lessonflow.learning.causes import classify
 
-VERSION = 1_000 + classify.VERSION
+VERSION = 2_000 + classify.VERSION
 
 TABLES = """
 CREATE TABLE segments (name TEXT PRIMARY KEY, indexed INTEGER NOT NULL);
@@ -15,6 +15,7 @@ CREATE TABLE events (
 );
 CREATE INDEX events_by_kind ON events (kind, ts, session);
 CREATE INDEX events_by_cause ON events (cause, ts, session, agent, subagent) WHERE cause IS NOT NULL;
+CREATE INDEX events_by_task ON events (task) WHERE task IS NOT NULL;
 CREATE TABLE receipts (destination TEXT, event TEXT, PRIMARY KEY (destination, event)) WITHOUT ROWID;
 
 -- Linked causes are one lesson. A link comes from a person's merge or from two alike wordings.
@@ -25,13 +26,13 @@ CREATE TABLE causes (
 CREATE INDEX causes_by_lesson ON causes (lesson);
 CREATE TABLE links (cause TEXT, other TEXT, merged_into INTEGER, PRIMARY KEY (cause, other)) WITHOUT ROWID;
 CREATE TABLE wordings (key TEXT, cause TEXT, wording TEXT, PRIMARY KEY (key, cause)) WITHOUT ROWID;
-CREATE TABLE decisions (cause TEXT, ts TEXT, id TEXT, body TEXT, PRIMARY KEY (cause, ts, id)) WITHOUT ROWID;
+CREATE TABLE decisions (cause TEXT, ts TEXT, id TEXT, kind TEXT, body TEXT, PRIMARY KEY (cause, ts, id));
 CREATE INDEX decisions_by_id ON decisions (id);
 
 -- `body` is the Lesson as JSON, and `card` what the hook needs of it. The other columns are there to select by.
 CREATE TABLE lessons (
     seq INTEGER PRIMARY KEY, id TEXT UNIQUE, kind TEXT, status TEXT, source TEXT, decided INTEGER, count INTEGER,
-    sessions INTEGER, first TEXT, last TEXT, card BLOB, body TEXT
+    sessions INTEGER, first TEXT, last TEXT, card TEXT, body TEXT
 );
 
 CREATE VIRTUAL TABLE event_text USING fts5 (text, content = '', tokenize = 'porter unicode61');

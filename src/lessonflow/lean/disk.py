@@ -25,6 +25,12 @@ def replace(path: str, data: bytes, mode: int = 0o600, durable: bool = False) ->
         raise
 
 
+def overwrite(path: str, data: bytes) -> None:
+    """For scratch files. Renaming over a file, or emptying it first, makes ext4 flush it, which takes milliseconds."""
+    _write(path, data, 0, 0o600, durable=False)
+    os.truncate(path, len(data))
+
+
 def append(path: str, data: bytes, durable: bool = False) -> None:
     """Add to the end in one write, which POSIX never interleaves with another process's."""
     _write(path, data, os.O_APPEND, 0o600, durable)

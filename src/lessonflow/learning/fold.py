@@ -43,7 +43,7 @@ def _replace(db: Connection, causes: list[str]) -> None:
     if lesson is None:
         return
     row = (lesson.id, lesson.kind, lesson.status, lesson.source, bool(lesson.decisions), lesson.count, lesson.sessions)
-    rest = (lesson.first, lesson.last, card_of(lesson, causes), json.dumps(lesson))
+    rest = (lesson.first, lesson.last, card_of(lesson), json.dumps(lesson))
     seq = db.execute(f"INSERT INTO lessons VALUES (NULL{', ?' * 11})", row + rest).lastrowid
     text = "\n".join((lesson.summary, lesson.fix, lesson.prevention, *(lesson.draft or ())[1:]))
     db.execute("INSERT INTO lesson_text (rowid, text) VALUES (?, ?)", (seq, searchable(text)))

@@ -44,8 +44,8 @@ class Grouping:
 
     def decide(self, event: Event) -> None:
         for cause in self._causes_of(event["about"], event):
-            row = (cause, event["ts"], event["id"], json.dumps(event))
-            self._db.execute("INSERT OR IGNORE INTO decisions VALUES (?, ?, ?, ?)", row)
+            row = (cause, event["ts"], event["id"], event["kind"], json.dumps(event))
+            self._db.execute("INSERT OR IGNORE INTO decisions VALUES (?, ?, ?, ?, ?)", row)
             if event["kind"] == "merge" and event.get("origin") != SYNCED:
                 self._link(cause, self._causes_of(event["into"], event)[0], merged=True)
 
@@ -76,9 +76,9 @@ class Grouping:
         from lessonflow.learning.rewording import alike, link_keys, wording_of
 
         wording = wording_of(event["text"], event.get("fix", ""))
-        cause = prefix + digest(kind, wording or event["text"], size=5)
+        cause = prefix + digest(kind, wording, size=5)
         self._describe(cause, event, kind, _headline(event["text"]), "other", "high")
-        for key in link_keys(wording) if wording else ():
+        for key in link_keys(wording):
             bucket = self._db.execute("SELECT cause, wording FROM wordings WHERE key = ?", (prefix + key,)).fetchall()
             if any(other == cause for other, _ in bucket):
                 break
@@ -107,7 +107,8 @@ class Grouping:
         if rank < self._ranks.get(cause, "~"):
             self._ranks[cause] = rank
             self._db.execute(
-                "INSERT OR REPLACE INTO causes SELECT ?1, (SELECT lesson FROM causes WHERE id = ?1), ?2, ?, ?, ?, ?, ?, ?, ?"
+                "INSERT OR REPLACE INTO causes"
+                " SELECT ?1, (SELECT lesson FROM causes WHERE id = ?1), ?2, ?, ?, ?, ?, ?, ?, ?"
                 " WHERE NOT EXISTS (SELECT 1 FROM causes WHERE id = ?1 AND rank <= ?2)",
                 (cause, rank, kind, event.get("tool", ""), summary, category, severity, prevention, origin),
             )

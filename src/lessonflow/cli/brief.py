@@ -1,0 +1,16 @@
+from argparse import ArgumentParser, Namespace
+
+from lessonflow.cli.output import show
+from lessonflow.home import project_at
+from lessonflow.journal.index import Index
+from lessonflow.learning.finding import brief
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("task", metavar="TASK", nargs="+", help="what is about to be done, or a tracker issue's number")
+
+
+def run(args: Namespace) -> None:
+    with Index(project_at()) as index:
+        found = brief(index, " ".join(args.task))
+    show(args, found.as_dict(), found.lines())

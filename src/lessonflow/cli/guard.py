@@ -1,0 +1,77 @@
+import time
+from argparse import ArgumentParser, Namespace
+
+from lessonflow import views
+from lessonflow.cli.output import show, table
+from lessonflow.errors import LessonflowError
+from lessonflow.home import project_at
+from lessonflow.journal.index import Index
+from lessonflow.learning.cards import advice_of
+from lessonflow.learning.guards import BackTest, matcher_of, propose
+from lessonflow.learning.lesson import Lesson
+from lessonflow.learning.lessons import decision, find, lessons
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID", nargs="?", help="a lesson; without one, list guards and propose new ones")
+    parser.add_argument(
+        "--match", default="", metavar="WORDS", help="a matcher of your own, such as 'git push --force'"
+    )
+    switch = parser.add_mutually_exclusive_group()
+    switch.add_argument("--on", action="store_true", help="deny matching calls from now on")
+    switch.add_argument("--off", action="store_true", help="stop denying them")
+    parser.add_argument("--dry-run", action="store_true", help="change nothing")
+
+
+def run(args: Namespace) -> None:
+    with Index(project_at()) as index:
+        if args.id:
+            _one(args, index, find(index, args.id))
+        elif args.on or args.off or args.match:
+            raise LessonflowError("name the lesson: `lessonflow guard ID`")
+        else:
+            _overview(args, index)
+
+
+def _one(args: Namespace, index: Index, lesson: Lesson) -> None:
+    if args.on and not advice_of(lesson):
+        raise LessonflowError(f"a guard gives the fix as its reason, so first `lessonflow resolve {lesson.id}`")
+    test = None if args.off else propose(index, lesson, args.match or matcher_of(lesson))
+    if (args.on or args.off) and not args.dry_run:
+        index.record([decision("guard", lesson, matcher=test.matcher if test else "")])
+        views.refresh_recall(index)
+    is_on = bool(matcher_of(find(index, lesson.id)))
+    state = "The guard is on." if is_on else f"The guard is off; `lessonflow guard {lesson.id} --on` turns it on."
+    data = {"lesson": lesson.id, "on": is_on} | (test._asdict() if test else {})
+    show(args, data, [*(_described(test) if test else []), state])
+
+
+def _overview(args: Namespace, index: Index) -> None:
+    from lessonflow.rules.proof import proofs
+
+    rows = [(one.id, "on", matcher_of(one), one.summary) for one in lessons(index, "decided") if matcher_of(one)]
+    for proof in proofs(index, time.time()):
+        if proof.verdict == "regressed" and not matcher_of(proof.rule.lesson):
+            try:
+                rows.append(
+                    (
+                        proof.rule.lesson.id,
+                        "proposed",
+                        propose(index, proof.rule.lesson).matcher,
+                        proof.rule.lesson.summary,
+                    )
+                )
+            except LessonflowError:
+                continue  # Its mistake does not show in the command.
+    names = ("lesson", "state", "matcher", "summary")
+    lines = table([[name.upper() for name in names], *rows]) if rows else ["No guard is on, and no rule calls for one."]
+    show(args, [dict(zip(names, row, strict=True)) for row in rows], lines)
+
+
+def _described(test: BackTest) -> list[str]:
+    return [
+        f"Matcher: {test.matcher}",
+        f"Failures it would have stopped: {test.failures_stopped} of {test.failures}",
+        f"Good calls it would have stopped: {test.good_calls_stopped} of {test.good_calls} in the transcripts",
+        *(f"    {' '.join(example.split())}" for example in test.examples),
+    ]

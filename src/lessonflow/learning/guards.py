@@ -1,0 +1,101 @@
+"""For a mistake that shows in the command itself: a matcher, tried on the past before it may stop a call."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lessonflow.agents import registry
+from lessonflow.agents.history import readers
+from lessonflow.agents.replay import happenings
+from lessonflow.agents.transcript import Finished
+from lessonflow.errors import LessonflowError
+from lessonflow.hook.guarding import stops
+from lessonflow.journal.events import safe_text
+from lessonflow.journal.index import Index
+from lessonflow.learning.causes.command import command_of, simple_commands
+from lessonflow.learning.causes.programs import is_token
+from lessonflow.learning.lesson import Lesson
+from lessonflow.learning.lessons import occurrences
+from lessonflow.project import Project
+
+_FAILURES_READ = 500
+_CANDIDATES = 30
+_GOOD_CALL_COST = 4
+"""Stopping a call that would have worked is this many times worse than letting a failure through."""
+
+
+class BackTest(NamedTuple):
+    matcher: str
+    failures: int
+    failures_stopped: int
+    good_calls: int
+    good_calls_stopped: int
+    examples: list[str]
+    """Some of the good calls that it would have stopped."""
+
+    def worth(self) -> int:
+        return self.failures_stopped - _GOOD_CALL_COST * self.good_calls_stopped
+
+
+def matcher_of(lesson: Lesson) -> str:
+    """The matcher of the lesson's guard, or nothing when it is off."""
+    return str(lesson.decisions.get("guard", {}).get("matcher", ""))
+
+
+def propose(index: Index, lesson: Lesson, matcher: str = "") -> BackTest:
+    """Back-test the given matcher, or find the one that stops the most of this lesson's failures and least else."""
+    events = list(occurrences(index, lesson, _FAILURES_READ))
+    failed = [simple_commands(command_of(event["input"])) for event in events if "input" in event]
+    errors = " ".join(event.get("error", "") for event in events[-5:])
+    candidates = [" ".join(matcher.split())] if matcher.strip() else _candidates(failed)
+    tests = _back_tests(candidates, failed, index.project)
+
+    def names_the_cause(test: BackTest) -> tuple[bool, bool]:
+        last = test.matcher.split()[-1]
+        return last in lesson.summary.replace("`", " ").split(), last in errors
+
+    # Among equals, the narrowest that ends on the word which the cause names: `python`, but `gh pr view --bad`.
+    best = max(tests, key=lambda test: (test.worth(), names_the_cause(test), len(test.matcher.split())), default=None)
+    if best is None or (not matcher.strip() and (best.worth() <= 0 or 2 * best.failures_stopped < best.failures)):
+        raise LessonflowError(f"the mistake of {lesson.id} does not show in its commands; give a matcher with --match")
+    return best
+
+
+def _candidates(failed: list[list[list[str]]]) -> list[str]:
+    seen: Counter[str] = Counter()
+    for commands in failed:
+        seen.update({matcher for command in commands if command[0] != "cd" for matcher in _matchers_for(command)})
+    return sorted(seen, key=lambda matcher: (-seen[matcher], len(matcher), matcher))[:_CANDIDATES]
+
+
+def _matchers_for(command: list[str]) -> Iterator[str]:
+    words = [word for word in command if not word.startswith("-")]
+    flags = [word.partition("=")[0] for word in command if word.startswith("-")][:8]
+    for length in range(1, min(len(words), 3) + 1):
+        for matcher in (words[:length], *([*words[:length], flag] for flag in flags)):
+            if all(map(is_token, matcher)):
+                yield " ".join(matcher)
+
+
+def _back_tests(matchers: list[str], failed: list[list[list[str]]], project: Project) -> list[BackTest]:
+    good = _good_commands(project) if matchers else Counter()
+    tests = []
+    programs = {matcher.split()[0] for matcher in matchers}
+    parsed = {command: simple_commands(command) for command in good if any(name in command for name in programs)}
+    for matcher in matchers:
+        stopped = [command for command, commands in parsed.items() if stops(matcher, commands)]
+        caught = sum(stops(matcher, commands) for commands in failed)
+        examples = [safe_text(command, 200) for command in stopped[:3]]
+        tests.append(
+            BackTest(matcher, len(failed), caught, good.total(), sum(map(good.__getitem__, stopped)), examples)
+        )
+    return tests
+
+
+def _good_commands(project: Project) -> Counter[str]:
+    good: Counter[str] = Counter()
+    for reader in (reader for name in registry.NAMES for reader in readers(project, name)):
+        reader.wants_successes = True
+        calls = (found.call for _, found in happenings(reader) if isinstance(found, Finished) and found.call.ok)
+        good.update(filter(None, (command_of(call.input) for call in calls if isinstance(call.input, dict))))
+    return good

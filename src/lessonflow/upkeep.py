@@ -1,0 +1,77 @@
+"""`python -m lessonflow.upkeep ROOT [ENDED_SESSION]`: what the hook leaves to a detached process. Needs no Prefect."""
+
+import os
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from lessonflow import views
+from lessonflow.agents.history import import_transcripts
+from lessonflow.clock import DAY
+from lessonflow.errors import LessonflowError
+from lessonflow.home import project_at
+from lessonflow.hook import mishaps
+from lessonflow.hook.main import PULSES
+from lessonflow.hook.session import SESSIONS
+from lessonflow.journal.index import Index
+from lessonflow.project import Project
+
+_SCRATCH_DAYS = 30
+
+
+def upkeep(project: Project, ended: str | None) -> None:
+    """Each step is repeatable, and none stops another."""
+    has_destinations = Path(project.home, "config.toml").exists()
+    if has_destinations:
+        _attempt(project, lambda: _notify(project, ended))
+    _attempt(project, lambda: _import(project))
+    if has_destinations:
+        _attempt(project, lambda: _sync(project))
+    _attempt(project, lambda: _refresh(project))
+    _attempt(project, lambda: _drop_old_scratch(project))
+
+
+def _attempt(project: Project, step: Callable[[], object]) -> None:
+    try:
+        step()
+    except LessonflowError:
+        pass  # The sweep takes the same step again, and shows it in red if it still fails.
+    except Exception as error:
+        mishaps.record(project.home, error)
+
+
+def _notify(project: Project, ended: str | None) -> None:
+    from lessonflow.delivery.notices import send_notices
+
+    send_notices(project, ended)
+
+
+def _sync(project: Project) -> None:
+    from lessonflow.team.sync import sync
+
+    sync(project)
+
+
+def _import(project: Project) -> None:
+    with Index(project) as index:
+        import_transcripts(index)
+
+
+def _refresh(project: Project) -> None:
+    with Index(project) as index:
+        views.refresh(index)
+
+
+def _drop_old_scratch(project: Project) -> None:
+    for folder in (Path(project.home, PULSES), Path(project.file(SESSIONS))):
+        for file in folder.glob("*"):
+            if time.time() - file.stat().st_mtime > _SCRATCH_DAYS * DAY:
+                file.unlink(missing_ok=True)
+
+
+if __name__ == "__main__":
+    if sys.platform != "win32":
+        os.nice(10)
+    os.chdir(sys.argv[1])
+    upkeep(project_at(), next(iter(sys.argv[2:]), None))

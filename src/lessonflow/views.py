@@ -1,0 +1,68 @@
+"""Bring the files that are drawn from the lessons up to date."""
+
+import sqlite3
+
+from lessonflow.hook import background
+from lessonflow.journal.index import Index
+from lessonflow.lean import disk
+from lessonflow.learning import cards
+from lessonflow.learning.lessons import lessons
+from lessonflow.project import Project
+
+TOPIC_LIMIT = 500
+"""How many lessons a prompt is compared with. A failure is compared with all."""
+
+_BY_CAUSE = """
+    SELECT substr(causes.id, 1, 2), group_concat(causes.id || char(9) || card, char(10))
+    FROM lessons JOIN causes ON causes.lesson = lessons.id WHERE lessons.kind = 'failure' GROUP BY 1
+"""
+_BY_WORTH = """
+    SELECT card FROM lessons WHERE status != 'DISMISSED' AND source != '' AND (source != 'own' OR count > 2)
+    ORDER BY source = 'own', sessions > 1 DESC, last DESC LIMIT ?
+"""
+
+
+def refresh(index: Index) -> None:
+    from lessonflow.rules import lessons_file
+
+    try:
+        lessons_file.refresh(index)  # First, since it reads people's edits back.
+    finally:
+        refresh_recall(index)
+
+
+def refresh_recall(index: Index) -> None:
+    """Rewrite what the hook reads."""
+    was_guarded = bool(cards.view(index.project, cards.GUARDS))
+    with index.unchanging():  # Or a slower refresh could put older cards over these.
+        files = {cards.shard_of(start): f"\n{lines}\n" for start, lines in index.query(_BY_CAUSE)}
+        files[cards.TOPICS] = "".join(f"{card}\n" for (card,) in index.query(_BY_WORTH, TOPIC_LIMIT))
+        files[cards.GUARDS] = "".join(_guard_lines(index))
+        for name in files.keys() | {
+            name for name in disk.names_in(index.project.file(cards.FOLDER)) if "." not in name
+        }:
+            data = files.get(name, "").encode(errors="replace")
+            if data != cards.view(index.project, name):
+                disk.replace(index.project.file(cards.FOLDER, name), data)
+    if bool(files[cards.GUARDS]) != was_guarded:
+        from lessonflow.agents.installation import update_hooks
+
+        update_hooks(index.project)
+
+
+def refresh_recall_if_quick(project: Project) -> None:
+    """For a caller that has recorded its event and must not wait. A long catch-up is left to the background."""
+    try:
+        with Index(project, hurried=True) as index:
+            refresh_recall(index)
+    except (OSError, sqlite3.Error):  # The index is busy or far behind, or the disk is full.
+        background.start(project)
+
+
+def _guard_lines(index: Index) -> list[str]:
+    guarded = "id IN (SELECT lesson FROM causes WHERE id IN (SELECT cause FROM decisions WHERE kind = 'guard'))"
+    return [
+        f"{lesson.id}\t{matcher}\t{cards.advice_of(lesson)}\n"
+        for lesson in lessons(index, f"status != 'DISMISSED' AND {guarded}")
+        if (matcher := " ".join(lesson.decisions.get("guard", {}).get("matcher", "").split()))
+    ]
