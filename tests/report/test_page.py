@@ -9,8 +9,8 @@ from lessonflow.journal.events import new_event
 from lessonflow.journal.index import Index
 from lessonflow.report.findings import findings_in
 from lessonflow.report.page import write_page
-from support.commands import lessonflow, lessonflow_json
 from support.history import correction, failure, record
+from support.rules import cli, cli_json
 from support.team import promote
 
 SAMPLE = Path(__file__).parents[2] / "examples/history.jsonl"
@@ -38,7 +38,7 @@ def opened(browser, project):
 
 
 def test_the_sample_history_wide_narrow_and_dark(project, opened):
-    lessonflow("import", SAMPLE)
+    cli("import", SAMPLE)
     promote(project)
     wide, narrow = opened(), opened(360, "dark")
     assert wide.inner_text("h1").startswith("Learning: repeats are down")
@@ -78,7 +78,7 @@ def test_hostile_text_stays_text_and_raw_text_stays_out(project, opened, width):
 
 
 def test_the_command_writes_a_private_file_or_where_it_is_told(project, tmp_path):
-    private = Path(lessonflow_json("report")["path"])
+    private = Path(cli_json("report")["path"])
     assert (private.parent, private.stat().st_mode & 0o077) == (Path(project.state), 0)
-    assert lessonflow("report", "--output", tmp_path / "new folder/r.html").stdout.endswith("new folder/r.html\n")
+    assert cli("report", "--output", tmp_path / "new folder/r.html").endswith("new folder/r.html\n")
     assert (tmp_path / "new folder/r.html").read_text().startswith("<!DOCTYPE html>")

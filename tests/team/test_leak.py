@@ -25,7 +25,7 @@ def test_case_and_white_space_do_not_matter(given):
     assert Leak(given).masked("the blue heron\\@42 flew") == "the [REDACTED] flew"
 
 
-@pytest.mark.parametrize("text", ["", "  \n", "abc", "a" * 5_000, "[REDACTED]"])
+@pytest.mark.parametrize("text", ["", "  \n", "abc", "a" * 5_000, "[REDACTED]", "u\0t\0f\0-\0001\0006\0"])
 def test_a_text_that_would_take_too_much_or_nothing_is_refused(text):
     with pytest.raises(LessonflowError):
         Leak(text)

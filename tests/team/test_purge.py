@@ -13,6 +13,8 @@ from lessonflow.journal.events import new_event
 from lessonflow.journal.index import Index
 from lessonflow.lean import disk
 from lessonflow.learning.lessons import decision
+from lessonflow.report.findings import findings_in
+from lessonflow.report.page import PAGE, write_page
 from lessonflow.rules.rule import standing_rules
 from lessonflow.team import erasure, mirror
 from lessonflow.team.leak import Leak
@@ -50,7 +52,8 @@ def spread(project):
 @pytest.mark.parametrize("by", ["lesson", "text"])
 def test_the_text_is_in_no_byte_afterwards_and_the_rest_is_whole(here, remote, by):
     lesson = spread(here)
-    lessonflow("report", cwd=here.root, env={"LESSONFLOW_HOME": here.home})
+    with Index(here) as index:
+        write_page(findings_in(index, time.time()), here.file(PAGE))
     assert {"index.sqlite", "conventions.md", "promoted-rules-log.md", "report.html", "mirror.git"} <= set(
         holders(here)
     )

@@ -22,8 +22,12 @@ def test_a_failure_in_a_session_reaches_the_remote_with_no_command_run(here, rem
     lessonflow("init", "--hooks-only", "--agent", "claude", cwd=here.root, env={"LESSONFLOW_HOME": here.home})
     hooks = json.loads(Path(here.root, ".claude/settings.local.json").read_text())["hooks"]
     payload = {
-        "hook_event_name": "PostToolUseFailure", "session_id": "s1", "cwd": here.root, "tool_use_id": "call1",
-        "tool_name": "Bash", "tool_input": {"command": "python a.py"},
+        "hook_event_name": "PostToolUseFailure",
+        "session_id": "s1",
+        "cwd": here.root,
+        "tool_use_id": "call1",
+        "tool_name": "Bash",
+        "tool_input": {"command": "python a.py"},
         "error": "Exit code 127\nbash: python: command not found",
     }
     command = hooks["PostToolUseFailure"][0]["hooks"][0]["command"]

@@ -31,7 +31,7 @@ def run(args: Namespace) -> int:
 
 
 def _typed() -> str:
-    return getpass("The leaked text: ") if sys.stdin.isatty() else sys.stdin.read()
+    return getpass("The leaked text: ") if sys.stdin.isatty() else sys.stdin.buffer.read().decode(errors="replace")
 
 
 def _lines(done: Purge) -> Iterator[str]:

@@ -21,6 +21,8 @@ class Leak:
     """It matches in any letter case, whatever the white space, and escaped for JSON or Markdown."""
 
     def __init__(self, text: str) -> None:
+        if "\0" in text or "\ufffd" in text:
+            raise LessonflowError("give the leaked text as UTF-8")
         words = text.lstrip("\ufeff").split()
         if not _SHORTEST <= len(_LETTER.findall(" ".join(words))) <= TEXT_LIMIT:
             raise LessonflowError(f"give {_SHORTEST} to {TEXT_LIMIT:,} characters of the leaked text")

@@ -91,14 +91,12 @@ class Mirror:
 
     def commit(self, parent: str, files: Mapping[str, bytes]) -> str:
         """Make a commit on `parent` that writes these files, and removes those that are empty."""
-        script = [
-            f"commit {_OUTGOING}\ncommitter lessonflow <lessonflow@localhost> {int(time.time())} +0000\n".encode()
-        ]
-        script += [_data(b"Share events"), f"from {parent}\n".encode() if parent else b""]
+        head = f"commit {_OUTGOING}\nmark :1\ncommitter lessonflow <lessonflow@localhost> {int(time.time())} +0000\n"
+        script = [head.encode(), _data(b"Share events"), f"from {parent}\n".encode() if parent else b""]
         for path, content in files.items():
             script.append(f"M 100644 inline {path}\n".encode() + _data(content) if content else f"D {path}\n".encode())
-        self._git("fast-import", "--quiet", "--force", "--depth=0", stdin=b"".join(script))
-        return self._git("rev-parse", _OUTGOING).decode().strip()
+        script.append(b"\nget-mark :1\n")
+        return self._git("fast-import", "--quiet", "--force", "--depth=0", stdin=b"".join(script)).decode().strip()
 
     def push(self, commit: str) -> bool:
         """True once the remote has taken the commit; False if another machine's came first. Never forces."""
