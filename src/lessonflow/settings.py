@@ -72,13 +72,17 @@ def configured(project: Project) -> dict[str, dict[str, Any]]:
     """The project's sections of config.toml, filed under its name, a former name or the path of a checkout."""
     names = {project.name, *former_names(project)}
     sections: dict[str, dict[str, Any]] = {}
-    for name, tables in read_toml(config_file(project)).get("projects", {}).items():
+    for name, tables in _tables(read_toml(config_file(project)).get("projects", {}), project):
         if name in names or (os.path.isabs(folder := os.path.expanduser(name)) and _holds(folder, project)):
-            for section, values in tables.items():
-                if not isinstance(values, dict):
-                    raise LessonflowError(f'{config_file(project)}: put {section} in a [projects."{name}".SECTION]')
+            for section, values in _tables(tables, project):
                 sections.setdefault(section.lower(), {}).update({key.lower(): value for key, value in values.items()})
     return sections
+
+
+def _tables(parent: Any, project: Project) -> list[tuple[str, dict[str, Any]]]:
+    if not isinstance(parent, dict) or not all(isinstance(table, dict) for table in parent.values()):
+        raise LessonflowError(f'{config_file(project)}: each setting belongs under a [projects."NAME".SECTION] header')
+    return list(parent.items())
 
 
 def _environment_applies(project: Project) -> bool:

@@ -31,7 +31,8 @@ class TranscriptReader(Reader):
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
-        self._meta: dict[str, Any] = next(first_rows(path), {}).get("payload") or {}
+        meta = next(first_rows(path), {}).get("payload")
+        self._meta: dict[str, Any] = meta if isinstance(meta, dict) else {}
         self._calls: deque[tuple[bytes, int]] = deque(maxlen=100)
         self._reported: deque[object] = deque(maxlen=100)
         self._last_reply = b""

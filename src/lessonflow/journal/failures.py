@@ -26,7 +26,7 @@ _CONTENT_IN_JSON = Pattern(rf'("(?:{"|".join(_CONTENTS)})"\s*:\s*)"(?:[^"\\]++|\
 _PATH_FIELDS = ("file_path", "filePath", "notebook_path", "absolute_path", "path")
 _PATCH = "*** Begin Patch"
 _PATCHED_FILE = Pattern(r"\*\*\* (?:Add|Update|Delete) File: ([^\n\\\"]++)")
-_FILE_IN_COMMAND = Pattern(r"""(?<![^\s'"=])(?!-)[\w./@\[\]-]{1,200}\w\.[A-Za-z]\w{0,5}(?![^\s'";|&):])""")
+_FILE_IN_COMMAND = Pattern(r"""(?<![^\s'"=])(?!-)[\w./@\[\]-]{0,200}\w\.[A-Za-z]\w{0,5}(?![^\s'";|&):])""")
 # A failed edit quotes the text it was given after one of these.
 _ECHOES = ("\nString: ", "\nInput: ", "Failed to find expected lines in ", "Failed to find context ")
 

@@ -46,16 +46,17 @@ def propose(index: Index, lesson: Lesson, matcher: str = "") -> BackTest:
     """Back-test the given matcher, or find the one that stops the most of this lesson's failures and least else."""
     events = list(occurrences(index, lesson, _FAILURES_READ))
     failed = [simple_commands(command_of(event["input"])) for event in events if "input" in event]
-    errors = " ".join(event.get("error", "") for event in events[-5:])
     candidates = [" ".join(matcher.split())] if matcher.strip() else _candidates(failed)
     tests = _back_tests(candidates, failed, index.project)
 
-    def names_the_cause(test: BackTest) -> tuple[bool, bool]:
-        last = test.matcher.split()[-1]
-        return last in lesson.summary.replace("`", " ").split(), last in errors
+    named = {word.strip("`-") for word in lesson.summary.split()}
 
-    # Among equals, the narrowest that ends on the word which the cause names: `python`, but `gh pr view --bad`.
-    best = max(tests, key=lambda test: (test.worth(), names_the_cause(test), len(test.matcher.split())), default=None)
+    def rank(test: BackTest) -> tuple[int, bool, int]:
+        """Among equals, the narrowest that ends on a word of the cause: `python`, but `gh pr view --bad`."""
+        words = test.matcher.split()
+        return test.worth(), words[-1].lstrip("-") in named, len(words)
+
+    best = max(tests, key=rank, default=None)
     if best is None or (not matcher.strip() and (best.worth() <= 0 or 2 * best.failures_stopped < best.failures)):
         raise LessonflowError(f"the mistake of {lesson.id} does not show in its commands; give a matcher with --match")
     return best
