@@ -1,11 +1,11 @@
 """A lane polls one project's tracker and runs the flows for its inbox, in this process and one at a time."""
 
-import logging
 import threading
 import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from lessonflow.cli.output import warn
 from lessonflow.errors import LessonflowError
 from lessonflow.home import initialised_projects
 from lessonflow.journal.events import safe_text
@@ -16,7 +16,7 @@ from lessonflow.lifecycle.poll import Poll
 from lessonflow.project import Project
 from lessonflow.services.trackers.settings import ReceiverSettings
 
-_log = logging.getLogger(__name__)
+_importing = threading.Lock()
 
 
 class Setup(NamedTuple):
@@ -84,7 +84,7 @@ class Lane:
         try:
             work(*args)
         except Exception as error:
-            _log.warning("%s: %s", self.setup.project.name, safe_text(str(error)))
+            warn(safe_text(f"{self.setup.project.name}: {error}"))
             return False
         return True
 
@@ -100,7 +100,7 @@ class Lanes:
         return list(self._lanes.values())
 
     def rescan(self) -> None:
-        """Take up new projects and changed settings. A project whose settings have gone bad keeps its last good ones."""
+        """Take up new projects and changed settings. Where they have gone bad, the last good ones stay."""
         projects = {project.key: project for project in initialised_projects()}
         for key, project in list(projects.items()):
             try:
@@ -122,10 +122,7 @@ class Lanes:
     def _complain(self, text: str) -> None:
         if text not in self._complaints:
             self._complaints.add(text)
-            _log.warning("%s", text)
-
-
-_importing = threading.Lock()
+            warn(text)
 
 
 def _flows() -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """The webhook receiver: one address for every project, each known by the signature that its own secret makes."""
 
 import hmac
-import logging
 import os
 import threading
 import time
@@ -61,7 +60,6 @@ def _signed_with(settings: ReceiverSettings, body: bytes, signature: str) -> boo
 
 def main() -> None:
     """Poll from the start, but open a port only once some project has a secret."""
-    logging.basicConfig(format="lessonflow: %(message)s")
     lanes = Lanes()
     lanes.rescan()
     threading.Thread(target=_keep_scanning, args=[lanes], daemon=True).start()

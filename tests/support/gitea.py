@@ -3,6 +3,7 @@
 Accounts: `lead` (owns the repository), `bot` (ours: write access) and `reporter` (no access beyond the public's).
 """
 
+import base64
 import functools
 import itertools
 import os
@@ -61,7 +62,8 @@ class GiteaServer:
     def _add_account(self, login):
         """Make the account and return its token."""
         account = ["--username", login, "--email", f"{login}@example.invalid", "--random-password"]
-        rights = ["--must-change-password=false", "--access-token", "--access-token-scopes", "all"]
+        scopes = "write:issue,write:repository,read:user,read:organization" if login == "bot" else "all"
+        rights = ["--must-change-password=false", "--access-token", "--access-token-scopes", scopes]
         command = [*self._command, "admin", "user", "create", *account, *rights]
         said = subprocess.run(command, check=True, capture_output=True, text=True, **self._options).stdout
         return next(line for line in said.splitlines() if line.startswith("Access token")).split()[-1]
@@ -73,11 +75,13 @@ class GiteaServer:
 class GiteaRepository:
     """A public repository with one commit on `main`."""
 
-    def __init__(self, server):
+    def __init__(self, server, organisation=None):
         self.server, self.url = server, server.url
         name = f"shop-{next(server.numbers)}"
-        self.repo = f"lead/{name}"
-        checked(server.request("POST", "/user/repos", json={"name": name, "auto_init": True, "default_branch": "main"}))
+        self.repo, owner = f"{organisation or 'lead'}/{name}", f"/orgs/{organisation}" if organisation else "/user"
+        checked(
+            server.request("POST", f"{owner}/repos", json={"name": name, "auto_init": True, "default_branch": "main"})
+        )
         self.api("PUT", "/collaborators/bot", permission="write")
 
     def api(self, method, path, account="lead", **body):
@@ -91,6 +95,9 @@ class GiteaRepository:
             "LESSONFLOW_GITEA__TOKEN": self.server.tokens["bot"],
             "LESSONFLOW_GITEA__REPO": self.repo,
         }
+
+    def add_workflow(self, name, content):
+        self.api("POST", f"/contents/.gitea/workflows/{name}", content=base64.b64encode(content).decode())
 
     def clone_url(self, account="bot"):
         return self.url.replace("://", f"://{account}:{self.server.tokens[account]}@") + f"/{self.repo}.git"

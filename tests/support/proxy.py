@@ -7,6 +7,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
 
+from support.servers import eventually
+
 DROP = "drop"
 _PER_HOP = {"connection", "content-encoding", "content-length", "host", "keep-alive", "transfer-encoding"}
 
@@ -66,7 +68,7 @@ class Proxy(LoopbackServer):
 
     def __init__(self, target):
         super().__init__()
-        self.requests, self.faults = [], []
+        self.requests, self.faults, self._under_way = [], [], []
         self._upstream = httpx.Client(base_url=target, timeout=120, trust_env=False, verify=False)
         self._lock = threading.Lock()
 
@@ -78,7 +80,18 @@ class Proxy(LoopbackServer):
         """
         self.faults.append(Fault(pattern, answer, **how))
 
-    def answer(self, method, path, headers, body):
+    def wait_until_idle(self):
+        """A killed client's last request may still be on its way."""
+        eventually(lambda: not self._under_way)
+
+    def answer(self, *request):
+        self._under_way.append(request)
+        try:
+            return self._answer(*request)
+        finally:
+            self._under_way.pop()
+
+    def _answer(self, method, path, headers, body):
         fault = self._fault_for(f"{method} {path}") or Fault("", None)
         if fault.before:
             fault.before()

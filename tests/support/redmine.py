@@ -109,11 +109,15 @@ class RedmineProject:
 
     def create(self, body="", status=None, tracker="Task", account="lead"):
         issue = {"project_id": self.identifier, "tracker_id": self.server.ids("trackers")[tracker]}
-        issue |= {"subject": "Some work", "description": body}
-        number = self.api("POST", "/issues.json", account, issue=issue)["issue"]["id"]
-        if status:
-            self.move(number, status)
-        return number
+        issue |= {
+            "subject": "Some work",
+            "description": body,
+            "status_id": self.server.ids("issue_statuses").get(status),
+        }
+        made = self.api("POST", "/issues.json", account, issue=issue)["issue"]
+        if status not in (None, made["status"]["name"]):
+            self.move(made["id"], status)
+        return made["id"]
 
     def update(self, number, account="lead", **fields):
         self.api("PUT", f"/issues/{number}.json", account, issue=fields)

@@ -21,13 +21,14 @@ ActiveRecord::Base.transaction do
     User.create!(login: login, firstname: login, lastname: "Account", mail: "#{login}@example.invalid")
   end
 
-  # The stock trackers keep the stock workflow. On Task, a member may make any move.
+  # The stock trackers keep the stock workflow. On Task, a member may start anywhere (from 0) and make any move.
   ["Proposed", "Breakdown", "Skeptic Review", "Approved", "In Review", "Blocked", "Reopened"].each do |name|
     IssueStatus.create!(name: name)
   end
   task = Tracker.create!(name: "Task", default_status: IssueStatus.find_by_name("New"))
   roles = Role.where(name: %w[Bot Manager]).ids
-  WorkflowTransition.insert_all(roles.product(IssueStatus.ids.permutation(2).to_a).map do |role, (from, to)|
+  moves = [0, *IssueStatus.ids].product(IssueStatus.ids).reject { |from, to| from == to }
+  WorkflowTransition.insert_all(roles.product(moves).map do |role, (from, to)|
     { type: "WorkflowTransition", tracker_id: task.id, role_id: role, old_status_id: from, new_status_id: to }
   end)
   WorkflowPermission.delete_all

@@ -19,6 +19,7 @@ _SCOPE_END = re.compile(
     r"(?i)[.;!?。](?:\s|$)|\||\b(?:see|part of|parallel|blocks|unblocks|related|not|but|none|nothing|n/a)\b"
     rf"|\b(?:{_NAMES})\b"
 )
+_LABELLED = re.compile(r"[^:#]*+:(?!//)")
 _ASIDE = re.compile(r"\((?!\s*+[\w./-]*+(?:#\d++|://[^\s()]++)\s*+\))[^()]*+\)")
 _FILLER = r"(?:[\s,:*_<>()]|\b(?:also|both|by extension|then|on|by|the|issues?|prs?)\b)*+"
 _NO_WORDS = re.compile(rf"(?i){_FILLER}")
@@ -41,15 +42,28 @@ def dependencies_in(text: str, home: Home) -> Iterator[Dependency]:
         if cells and column is not None:
             yield from _in_row(cells, column, home)
             continue
-        column = next((index for index, cell in enumerate(cells) if _TITLE.fullmatch(cell)), None)
+        column = _blockers_column(cells, home)
         item = BOX.match(line) or LIST_ITEM.match(line)
-        if listing and (item or not HEADING.match(line)):
-            yield from (Dependency(None, ref) for ref in _listed(line[item.end() if item else 0 :], home, lead_words=0))
+        if listing and not HEADING.match(line):
+            yield from (Dependency(None, ref) for ref in _under_title(line[item.end() if item else 0 :], home))
         yield from _in_phrases(line, item, home)
         if _TITLE.fullmatch(HEADING.sub("", line, count=1)):
             listing = True
         elif line.strip() and not item:
             listing = False
+
+
+def _under_title(text: str, home: Home) -> list[Ref]:
+    """A labelled line such as `Enables: #5` may point the other way."""
+    subject = None if _LABELLED.match(text) else subject_of(text, home)
+    return list(_listed(text, home, lead_words=0)) or ([subject] if subject else [])
+
+
+def _blockers_column(cells: list[str], home: Home) -> int | None:
+    """If these are a table's headings. A row that names an issue is not."""
+    if any(home.mentions("|".join(cells))):
+        return None
+    return next((index for index, cell in enumerate(cells) if _TITLE.fullmatch(cell)), None)
 
 
 def _in_row(cells: list[str], column: int, home: Home) -> Iterator[Dependency]:
@@ -82,7 +96,7 @@ def _named_last(before: str, home: Home) -> Ref | None:
 
 def _listed(text: str, home: Home, lead_words: int) -> Iterator[Ref]:
     """The run of issues at the start of `text`, up to the first that is not joined to the one before."""
-    scope = _SCOPE_END.split(_ASIDE.sub(" ", text[:_SCOPE_LETTERS]), maxsplit=1)[0]
+    scope = _SCOPE_END.split(_ASIDE.sub(" ", text[:_SCOPE_LETTERS].lstrip(" *_|")), maxsplit=1)[0]
     last: Mention | None = None
     for mention in home.mentions(scope):
         gap = scope[last.end if last else 0 : mention.start]

@@ -48,7 +48,7 @@ def unblockings(reading: Reading, graph: Graph, closings: Closings) -> Iterator[
 
 
 def cycles(graph: Graph) -> Iterator[Left]:
-    waits = {ref: graph.blockers_of(one) for ref, one in graph.readings.items() if not one.issue.closed}
+    waits = {ref: graph.blockers_of(one) for ref, one in graph.readings.items() if not one.is_closed}
     while True:
         try:
             graphlib.TopologicalSorter(waits).prepare()
@@ -91,4 +91,4 @@ def _dispatch(reading: Reading, graph: Graph, reason: str, needs: tuple[Action, 
 
 
 def _closed_by(blocker: Reading, time: float) -> bool:
-    return blocker.issue.closed and blocker.closed_at <= time
+    return blocker.is_closed and blocker.closed_at <= time

@@ -14,7 +14,7 @@ class Closings:
         self.moves: dict[Ref, Move] = {}
 
     def closes(self, ref: Ref) -> bool:
-        return ref in self.moves or (ref in self._readings and self._readings[ref].issue.closed)
+        return ref in self.moves or (ref in self._readings and self._readings[ref].is_closed)
 
     def finishes(self, ref: Ref) -> bool:
         """It is closed as done, or about to be."""

@@ -31,4 +31,4 @@ class Graph:
         return tuple(dict.fromkeys([*reading.blockers, *declared]))
 
     def at_gate(self, reading: Reading) -> bool:
-        return not reading.issue.closed and reading.status in self.machine.finished
+        return not reading.is_closed and reading.status in self.machine.finished

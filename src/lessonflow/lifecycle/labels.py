@@ -17,7 +17,7 @@ def corrections(reading: Reading, machine: Machine, now: float) -> Iterator[Acti
     shown = machine.statuses_among(issue.labels)
     is_recent = now - issue.updated <= machine.recent_seconds
     if issue.closed:
-        if reading.status == machine.reopened:
+        if not reading.is_closed:
             yield Move(
                 issue.number, reading.status, reading.status, reason=f"it is closed, but labelled {reading.status}"
             )

@@ -13,7 +13,7 @@ from lessonflow.lifecycle.reading import Reading
 def ticks(child: Reading, graph: Graph, closings: Closings, now: float) -> Iterator[Action | Left]:
     if not closings.finishes(child.ref):
         yield from _unticks(child)
-        if child.issue.closed and not child.is_ready:
+        if child.is_closed:
             yield Left(child.number, f"propagates nothing: {child.why_not_done}")
         return
     boxes = graph.parents.get(child.ref, [])
@@ -40,12 +40,12 @@ def _checked_off(child: Reading, parent: int, *needs: Action) -> Iterator[Post]:
 
 def _may_be_our_tick(child: Reading, parent: Issue, horizon: float) -> bool:
     """A run may have died between the tick and the comment, if the parent was edited after a recent close."""
-    return child.issue.closed and parent.created < parent.updated and horizon <= child.closed_at <= parent.updated
+    return child.is_closed and parent.created < parent.updated and horizon <= child.closed_at <= parent.updated
 
 
 def _unticks(child: Reading) -> Iterator[Action]:
     for parent, position in child.ticked_in.items():
-        if not child.issue.closed or child.reopened_at > position:
+        if not child.is_closed or child.reopened_at > position:
             yield (untick := Tick(child.number, parent, ticked=False, reason="it was reopened"))
             comment = comments.unticked(parent, child.tick_turn(parent))
             yield Post(child.number, comment, reason="it was reopened", needs=(untick,))

@@ -9,10 +9,10 @@ from lessonflow.lifecycle.parents import ticks
 
 
 def plan_for(graph: Graph, now: float) -> Plan:
-    """Closes come first, since the rest builds on them; then dispatches, since an executor is waiting."""
+    """Closes come first, since the rest builds on them; then dispatches, rework first, since an executor waits."""
     closings, held = gate(graph)
     steps: list[Action | Left] = [*closings.moves.values(), *held]
-    for reading in graph.subjects.values():
+    for reading in sorted(graph.subjects.values(), key=lambda one: one.status != graph.machine.reopened):
         steps += dispatches(reading, graph, closings)
         steps += unblockings(reading, graph, closings)
     for reading in graph.subjects.values():

@@ -20,8 +20,8 @@ class Reading:
         self.ref, self.issue, self.number = ref, issue, issue.number
         self._machine, self._home = machine, home
         self.standing = standing_of(issue, machine, now)
-        stays_closed = issue.closed and not is_reopened_by_label(issue, self.standing, machine, now)
-        self.status = machine.closed if stays_closed else self.standing.status
+        self.is_closed = issue.closed and not is_reopened_by_label(issue, self.standing, machine, now)
+        self.status = machine.closed if self.is_closed else self.standing.status
         self.is_ready = self.status in machine.ready
         self.dropped_as = issue.dropped_as or machine.dropping_label(issue.labels)
 
@@ -59,11 +59,11 @@ class Reading:
 
     @property
     def is_done(self) -> bool:
-        return self.issue.closed and self.closure is not None and not self.dropped_as
+        return self.is_closed and self.closure is not None and not self.dropped_as
 
     @property
     def why_not_done(self) -> str:
-        if not self.issue.closed:
+        if not self.is_closed:
             return "it is open"
         return f"it was closed as {self.dropped_as}" if self.dropped_as else self.why_no_closure
 

@@ -106,7 +106,7 @@ def _after_labelling(standing: Standing, entry: Entry, position: int, machine: M
 
 
 def _after_reopening(standing: Standing, entry: Entry, position: int, machine: Machine) -> Standing:
-    """The Reopen button means rework only for approved work, pressed by someone allowed. Otherwise it undoes the close."""
+    """The Reopen button means rework if an allowed author presses it on approved work. Else it undoes the close."""
     if standing.status != machine.closed:
         return standing
     before = _before_closing(standing, machine)

@@ -1,8 +1,7 @@
 """Read as much of the tracker as a plan needs: listings nominate, and only a fresh read of an issue decides."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
 
 from lessonflow.errors import LessonflowError, TransientError
 from lessonflow.lifecycle.board import Board
@@ -14,7 +13,7 @@ from lessonflow.lifecycle.reading import Reading
 from lessonflow.lifecycle.runner import retrying
 from lessonflow.services.replies import ForbiddenError, MissingError
 
-_CYCLE_SEARCH_READS = 50
+_READS_PER_ISSUE = 200  # Anyone can write an issue that names thousands of others.
 _FAILED_READS = 3
 
 
@@ -23,6 +22,7 @@ class Survey:
 
     def __init__(self, board: Board, now: float, has_lessons: Callable[[int], bool] = lambda _: False) -> None:
         self._board, self._machine, self._now, self._has_lessons = board, board.machine, now, has_lessons
+        self._open: dict[Ref, Issue] | None = None
         self._tried: set[Ref] = set()
         self._dependents: dict[Ref, list[Ref]] = defaultdict(list)
         self.graph = Graph(board.machine, can_dispatch=board.dispatcher is not None)
@@ -31,7 +31,7 @@ class Survey:
         """One issue and what hangs on it. It costs requests for its parents and dependents, and listing pages."""
         root = self.graph.readings[Ref(number)] = self._board.read(Ref(number), self._now)
         self._tried.add(root.ref)
-        queue = deque([root.ref, *self._closed_children(root)])
+        queue = deque([root.ref, *self._closed_children(root.issue)])
         while queue:
             if (reading := self.visit(queue.popleft())) and self._may_finish(reading):
                 queue += self._dependents_of(reading.ref)
@@ -42,14 +42,10 @@ class Survey:
     def everything(self) -> Graph:
         """Whatever waits for something, and what changed lately. Old closed issues are read only if something does."""
         horizon = self._now - self._machine.recent_seconds
-        waiting = [ref for ref, issue in self._open.items() if self._needs_a_look(issue, horizon)]
-        children = [ref for ref, boxes in self.graph.parents.items() if not all(box.ticked for _, box in boxes)]
-        lately = filter(self._closed_needs_a_look, self._board.tracker.changed_since(horizon))
-        for ref in (
-            *waiting,
-            *(ref for ref in children if ref not in self._open),
-            *(Ref(one.number) for one in lately),
-        ):
+        waiting = [ref for ref, issue in self._list().items() if self._needs_a_look(issue, horizon)]
+        children = [ref for parent in self._list().values() for ref in self._closed_children(parent)]
+        lately = [Ref(one.number) for one in self._board.tracker.changed_since(horizon) if self._just_closed(one)]
+        for ref in (*waiting, *children, *lately):
             self.visit(ref)
         if not self._board.tracker.has_status(self._machine.resolved):
             self.graph.problems.append(self._board.tracker.lacks(self._machine.resolved))
@@ -61,16 +57,17 @@ class Survey:
         if reading is None or not reading.issue.is_ours:
             return None
         self.graph.subjects[ref] = reading
-        for other in self._awaited_by(reading):
+        for other in self._awaited_by(reading)[:_READS_PER_ISSUE]:
             self._read(other)
         if self._may_finish(reading) and self._has_lessons(ref.number):
             self.graph.unpublished.add(ref)
         return reading
 
-    def _awaited_by(self, reading: Reading) -> Iterable[Ref]:
+    def _awaited_by(self, reading: Reading) -> tuple[Ref, ...]:
         if self.graph.at_gate(reading) and reading.closure:
             return (*reading.issue.blocked_by, *reading.issue.subtasks)
-        if reading.status == self._machine.blocked and reading.ref in self._open:
+        if reading.status == self._machine.blocked:
+            self._list()
             return self.graph.blockers_of(reading)
         return reading.blockers if reading.is_ready else ()
 
@@ -93,24 +90,25 @@ class Survey:
 
     def _dependents_of(self, ref: Ref) -> Iterator[Ref]:
         waiting = {self._machine.blocked, *self._machine.ready, *self._machine.finished}
-        open_issues = self._open
+        open_issues = self._list()
         for other in (*self._dependents[ref], *map(Ref, sorted(self._board.tracker.referrers(ref.number)))):
             if other in open_issues and waiting.intersection(self._machine.statuses_among(open_issues[other].labels)):
                 yield other
 
-    def _closed_children(self, parent: Reading) -> list[Ref]:
+    def _closed_children(self, parent: Issue) -> list[Ref]:
         """Its box may have been written after a child closed, or our tick lost to someone's edit."""
-        boxes = () if parent.issue.closed else boxes_in(parent.issue.body, self._board.tracker.home)
-        return [box.subject for box in boxes if not (box.ticked or box.subject.place or box.subject in self._open)]
+        boxes = () if parent.closed else boxes_in(parent.body, self._board.tracker.home)
+        unticked = (box.subject for box in boxes if not box.ticked and not box.subject.place)
+        return [ref for ref in dict.fromkeys(unticked) if ref not in self._list()][:_READS_PER_ISSUE]
 
     def _follow_blockers(self, root: Reading) -> None:
         """Read on through open blockers, so that a cycle shows."""
-        queue, limit = deque([root]), len(self._tried) + _CYCLE_SEARCH_READS
-        seen = {root.ref}
-        while queue and len(self._tried) < limit:
-            fresh = [ref for ref in self.graph.blockers_of(queue.popleft()) if ref not in seen]
-            seen.update(fresh)
-            queue += (one for one in map(self._read, fresh) if one and not one.issue.closed)
+        queue, seen = deque(self.graph.blockers_of(root)), {root.ref}
+        while queue and len(seen) <= _READS_PER_ISSUE:
+            if (ref := queue.popleft()) not in seen:
+                seen.add(ref)
+                if (blocker := self._read(ref)) and not blocker.is_closed:
+                    queue += self.graph.blockers_of(blocker)
 
     def _needs_a_look(self, issue: Issue, horizon: float) -> bool:
         machine = self._machine
@@ -122,7 +120,8 @@ class Survey:
         untouched = statuses == machine.statuses[:1] and issue.updated - issue.created <= 1
         return self._board.tracker.has_labels and bool(statuses) and issue.updated >= horizon and not untouched
 
-    def _closed_needs_a_look(self, issue: Issue) -> bool:
+    def _just_closed(self, issue: Issue) -> bool:
+        """It is closed, and may be owed a comment, a reopen or its lines on the wiki."""
         parents = self.graph.parents.get(Ref(issue.number), ())
         return issue.closed and (
             any(parent.created < parent.updated for parent, _ in parents)
@@ -130,16 +129,19 @@ class Survey:
             or self._has_lessons(issue.number)
         )
 
-    @cached_property
-    def _open(self) -> dict[Ref, Issue]:
-        """The open issues. Listing them also fills in the parents and dependencies that their bodies tell of."""
-        listed = {Ref(issue.number): issue for issue in self._board.tracker.open_issues()}
-        for ref, issue in listed.items():
-            for box in boxes_in(issue.body, self._board.tracker.home):
-                if box.subject != ref and not box.subject.place:
-                    self.graph.parents[box.subject].append((issue, box))
-            for dependent, blocker in dependencies_in(issue.body, self._board.tracker.home):
-                self._dependents[blocker].append(dependent or ref)
-                if dependent and dependent not in (ref, blocker) and self._board.allows(issue.author):
-                    self.graph.declared[dependent].append(blocker)
-        return dict(sorted(listed.items()))
+    def _list(self) -> dict[Ref, Issue]:
+        """The open issues. They are listed once, and only if a run needs what their bodies say of others."""
+        if self._open is None:
+            self._open = dict(sorted({Ref(one.number): one for one in self._board.tracker.open_issues()}.items()))
+            for ref, issue in self._open.items():
+                self._take_in(ref, issue)
+        return self._open
+
+    def _take_in(self, ref: Ref, issue: Issue) -> None:
+        for box in boxes_in(issue.body, self._board.tracker.home):
+            if box.subject != ref and not box.subject.place:
+                self.graph.parents[box.subject].append((issue, box))
+        for dependent, blocker in dependencies_in(issue.body, self._board.tracker.home):
+            self._dependents[blocker].append(dependent or ref)
+            if dependent and dependent not in (ref, blocker) and self._board.allows(issue.author):
+                self.graph.declared[dependent].append(blocker)

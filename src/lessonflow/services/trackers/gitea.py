@@ -18,13 +18,17 @@ from lessonflow.services.trackers.forge import Forge, login_in
 from lessonflow.services.trackers.web import client
 
 _KINDS = {"comment": Kind.COMMENT, "label": Kind.STATUS, "close": Kind.CLOSE, "reopen": Kind.REOPEN}
+_CANNOT_TELL = (
+    "Gitea does not tell our account a writer from a member of a read-only team; make it an admin of the "
+    "repository, or list the authors in LESSONFLOW_TRACKER__ALLOWED_AUTHORS"
+)
 
 
 class GiteaApi(Api):
     service = "Gitea"
 
     def pages(self, path: str, **query: Any) -> Iterator[Json]:
-        """A server may cap pages at any size, and some lists give no total, so only an empty page is sure to be the end."""
+        """A server may cap pages at any size, so where a list gives no total only an empty page is the end."""
         seen = 0
         for page in itertools.count(1):
             reply = self.request("GET", path, query | {"limit": 50, "page": page})
@@ -56,6 +60,8 @@ class Gitea(Forge):
         try:
             access = self._api.get(f"{self._path}/collaborators/{quote(author, safe='')}/permission")
         except replies.ForbiddenError:
+            if author in self._assignees and self._has_readers_among_assignees:
+                raise replies.ForbiddenError(_CANNOT_TELL) from None
             return author in self._assignees
         except replies.MissingError:
             return False
@@ -64,6 +70,15 @@ class Gitea(Forge):
     @cached_property
     def _assignees(self) -> set[str]:
         return set(map(login_in, self._api.get(f"{self._path}/assignees")))
+
+    @cached_property
+    def _has_readers_among_assignees(self) -> bool:
+        """The members of a team that may read pull requests can be assigned too."""
+        try:
+            units = [team.get("units_map") or {} for team in self._api.get(f"{self._path}/teams")]
+        except replies.RejectedError:  # The owner is no organisation.
+            return False
+        return any(one.get("repo.pulls") == "read" and one.get("repo.issues") != "write" for one in units)
 
     def _issues(self, **query: str) -> list[Issue]:
         return super()._issues(type="issues", **query)

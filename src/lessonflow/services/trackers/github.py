@@ -42,7 +42,7 @@ class GitHubApi(Api):
 
     @cached_property
     def _requester(self) -> Requester:
-        """PyGithub's own retries would repeat a POST that took effect. GitHub's cloud asks for a second between writes."""
+        """PyGithub's retries would repeat a POST that took effect. GitHub's cloud wants a second between writes."""
         in_the_cloud = (urlsplit(self.url).hostname or "").endswith((".github.com", ".ghe.com"))
         return Github(
             auth=Auth.Token(self._token),

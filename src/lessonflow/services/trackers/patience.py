@@ -1,7 +1,7 @@
 """Obeying rate limits. A pause is kept on disk, so that the next run and other processes obey it too."""
 
-import time
 from collections.abc import Callable
+from time import sleep, time
 from typing import ParamSpec, TypeVar
 
 from lessonflow.clock import DAY, stamp
@@ -29,14 +29,14 @@ class Patience:
             try:
                 return request(*args, **kwargs)
             except RateLimitedError as error:
-                disk.replace(self._file, b"%d" % (time.time() + min(error.wait, DAY) + 1))
+                disk.replace(self._file, b"%d" % (time() + min(error.wait, DAY) + 1))
         raise self._too_long()
 
     def _sit_out(self) -> None:
-        if (wait := self._until() - time.time()) > _LONGEST_WAIT:
+        if (wait := self._until() - time()) > _LONGEST_WAIT:
             raise self._too_long()
         if wait > 0:
-            time.sleep(wait)
+            sleep(wait)
 
     def _until(self) -> int:
         return int(noted) if (noted := disk.read(self._file)).isdigit() else 0

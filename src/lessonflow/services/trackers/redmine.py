@@ -98,6 +98,8 @@ class Redmine(Tracker):
         """No note goes with it: Redmine would keep the note of a refused move, and copy a closing one to duplicates."""
         if (status_id := self._status_id(status)) is None:
             raise LessonflowError(self.lacks(status))
+        if self._status_id(issue.labels[0]) == status_id:
+            return
         self._patiently(self._client.issue.update, issue.number, status_id=status_id)
         if self._get(issue.number)["status"]["id"] != status_id:
             raise RejectedError(

@@ -1,0 +1,3 @@
+from support.graph import executor, proxy, team  # noqa: F401
+from support.listener import listener  # noqa: F401
+from support.prefect_server import prefect_server  # noqa: F401
