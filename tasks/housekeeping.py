@@ -4,8 +4,8 @@ import time
 
 from lessonflow import views
 from lessonflow.agents import history
-from lessonflow.cli.output import counted
 from lessonflow.journal.index import Index
+from lessonflow.plural import counted
 from lessonflow.project import Project
 from lessonflow.rules import rotation
 from lessonflow.tasks.policy import side_effect

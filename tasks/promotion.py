@@ -2,10 +2,10 @@
 
 import time
 
-from lessonflow.cli.output import counted
 from lessonflow.delivery.notices import announce
 from lessonflow.journal.index import Index
 from lessonflow.journal.receipts import is_delivered, record_receipt
+from lessonflow.plural import counted
 from lessonflow.project import Project
 from lessonflow.rules import promoting, writing
 from lessonflow.rules.promotion import plan

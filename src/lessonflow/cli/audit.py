@@ -4,10 +4,11 @@ import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 
-from lessonflow.cli.output import counted, show, table
+from lessonflow.cli.output import show, table
 from lessonflow.home import project_at
 from lessonflow.journal.index import Index
 from lessonflow.learning.lesson import Lesson
+from lessonflow.plural import counted
 from lessonflow.rules.audit import Audit, Remark, audit
 from lessonflow.rules.health import Health, Penalty
 from lessonflow.rules.plain import shortened

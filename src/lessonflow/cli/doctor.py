@@ -1,8 +1,9 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from lessonflow.cli.output import counted, show
+from lessonflow.cli.output import show
 from lessonflow.home import project_at
+from lessonflow.plural import counted
 from lessonflow.settings import config_file
 from lessonflow.team.doctor import Check, checks_of
 from lessonflow.team.settings_check import header_of

@@ -6,12 +6,13 @@ from pathlib import Path
 from lessonflow import views
 from lessonflow.agents.history import Unread, import_transcripts, new_events, reader_for
 from lessonflow.agents.transcript import Reader
-from lessonflow.cli.output import counted, show, warn
+from lessonflow.cli.output import show, warn
 from lessonflow.errors import LessonflowError
 from lessonflow.home import project_at
 from lessonflow.journal.events import Event
 from lessonflow.journal.exchange import imported
 from lessonflow.journal.index import Index
+from lessonflow.plural import counted
 from lessonflow.rules import legacy
 from lessonflow.rules.read_back import LESSONS_FILE
 from lessonflow.worktree import read_text

@@ -6,10 +6,11 @@ from lessonflow import views
 from lessonflow.agents import installation, registry
 from lessonflow.cli import import_
 from lessonflow.cli.describe import lesson_table
-from lessonflow.cli.output import counted, show, warn
+from lessonflow.cli.output import show, warn
 from lessonflow.home import project_at
 from lessonflow.journal.index import Index
 from lessonflow.learning.lessons import lessons
+from lessonflow.plural import counted
 from lessonflow.project import Project
 from lessonflow.rules import agent_files
 from lessonflow.team import durability

@@ -1,11 +1,12 @@
 from argparse import ArgumentParser, Namespace
 
 from lessonflow import views
-from lessonflow.cli.output import counted, show
+from lessonflow.cli.output import show
 from lessonflow.errors import LessonflowError
 from lessonflow.home import project_at
 from lessonflow.journal.index import Index
 from lessonflow.learning.lessons import decision, find
+from lessonflow.plural import counted
 
 
 def configure(parser: ArgumentParser) -> None:

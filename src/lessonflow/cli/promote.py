@@ -4,12 +4,13 @@ import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from lessonflow.cli.output import counted, show
+from lessonflow.cli.output import show
 from lessonflow.errors import LessonflowError
 from lessonflow.home import project_at
 from lessonflow.journal.index import Index
 from lessonflow.learning.lessons import find
 from lessonflow.learning.resolving import accepted, resolution, resolve
+from lessonflow.plural import counted
 from lessonflow.project import Project
 from lessonflow.rules.patterns import Pattern
 from lessonflow.rules.presence import Presence

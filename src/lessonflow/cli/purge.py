@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from getpass import getpass
 
-from lessonflow.cli.output import counted, show
+from lessonflow.cli.output import show
 from lessonflow.home import project_at
+from lessonflow.plural import counted
 from lessonflow.team.leak import Leak
 from lessonflow.team.purge import OUT_OF_REACH, Purge, purge
 

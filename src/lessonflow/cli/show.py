@@ -1,11 +1,12 @@
 from argparse import ArgumentParser, Namespace
 
 from lessonflow.cli.describe import event_lines
-from lessonflow.cli.output import counted, show, table
+from lessonflow.cli.output import show, table
 from lessonflow.home import project_at
 from lessonflow.journal.index import Index
 from lessonflow.learning.lesson import Lesson
 from lessonflow.learning.lessons import find, occurrences
+from lessonflow.plural import counted
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -4,10 +4,10 @@ import os
 import re
 from collections.abc import Sequence
 
-from lessonflow.cli.output import counted
 from lessonflow.journal.events import Event, safe_text
 from lessonflow.lean.digest import digest
 from lessonflow.markdown import one_line
+from lessonflow.plural import counted
 from lessonflow.project import Project
 from lessonflow.services.notifiers import Notice
 

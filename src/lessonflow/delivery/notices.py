@@ -5,7 +5,6 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from lessonflow.cli.output import counted
 from lessonflow.clock import DAY, stamp
 from lessonflow.delivery import messages
 from lessonflow.delivery.history import latest_receipt
@@ -16,6 +15,7 @@ from lessonflow.journal.index import Index
 from lessonflow.journal.receipts import is_delivered, record_receipt, undelivered
 from lessonflow.lean.digest import digest
 from lessonflow.locks import locked
+from lessonflow.plural import counted
 from lessonflow.project import Project
 from lessonflow.rules import rotation
 from lessonflow.services.notifiers import Notifier, notifiers_of

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lessonflow.agents.vitals import vitals
-from lessonflow.cli.output import counted
 from lessonflow.clock import DAY, stamp
 from lessonflow.delivery import notices, wiki
 from lessonflow.errors import LessonflowError
@@ -14,6 +13,7 @@ from lessonflow.journal.events import Event
 from lessonflow.journal.index import Index
 from lessonflow.journal.receipts import is_delivered, record_receipt
 from lessonflow.lean.digest import digest
+from lessonflow.plural import counted
 from lessonflow.services.notifiers import notifiers_of
 from lessonflow.services.replies import MissingError
 from lessonflow.thresholds import Table, option

@@ -6,7 +6,6 @@ from typing import Literal
 
 from pydantic import Field
 
-from lessonflow.cli.output import counted
 from lessonflow.delivery import entries, pages
 from lessonflow.delivery.book import Book
 from lessonflow.delivery.history import latest_receipt
@@ -15,6 +14,7 @@ from lessonflow.journal.index import Index
 from lessonflow.journal.receipts import record_receipt, undelivered
 from lessonflow.locks import locked
 from lessonflow.markdown import one_line
+from lessonflow.plural import counted
 from lessonflow.project import Project
 from lessonflow.services.local_wiki import LocalWiki
 from lessonflow.services.redmine_wiki import RedmineWiki

@@ -8,11 +8,10 @@ from typing import Any
 from lessonflow.journal.events import SYNCED, Event
 from lessonflow.journal.fulltext import searchable
 from lessonflow.learning.cards import card_of
-from lessonflow.learning.lesson import Draft, Lesson, Status
+from lessonflow.learning.lesson import STATUS_AFTER, Draft, Lesson, Status
 from lessonflow.learning.lessons import OF_LESSON
 
 _LATEST = 200
-_STATUS_AFTER: dict[str, Status] = {"resolution": "RESOLVED", "reopening": "NEEDS_FIX", "dismissal": "DISMISSED"}
 
 
 def refold(db: Connection, touched: set[str]) -> None:
@@ -90,9 +89,9 @@ def _fold(db: Connection, lesson_id: str) -> Lesson | None:
 
 def _status(decided: list[Event], advice: list[tuple[str, ...]]) -> Status:
     """The last word decides, and a local one before any from another machine."""
-    ruling = [event for event in decided if event["kind"] in _STATUS_AFTER]
+    ruling = [event for event in decided if event["kind"] in STATUS_AFTER]
     if ruling := [event for event in ruling if event.get("origin") != SYNCED] or ruling:
-        return _STATUS_AFTER[ruling[-1]["kind"]]
+        return STATUS_AFTER[ruling[-1]["kind"]]
     written = any(source == "imported" or (fix and source != "inferred") for source, fix, _ in advice)
     return "RESOLVED" if written else "NEEDS_FIX"
 

@@ -6,6 +6,8 @@ from typing import Any, Literal, NamedTuple
 from lessonflow.journal.events import Event
 
 Status = Literal["NEEDS_FIX", "RESOLVED", "DISMISSED"]
+STATUS_AFTER: dict[str, Status] = {"resolution": "RESOLVED", "reopening": "NEEDS_FIX", "dismissal": "DISMISSED"}
+"""The kinds of decision that set a lesson's status."""
 
 
 class Draft(NamedTuple):

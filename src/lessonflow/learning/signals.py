@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from lessonflow.cli.output import counted
 from lessonflow.clock import seconds_of
 from lessonflow.journal.index import Index
+from lessonflow.plural import counted
 
 _LATEST = 5_000
 _SHOWN = 3

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from lessonflow.agents.vitals import vitals
-from lessonflow.cli.output import counted
 from lessonflow.clock import DAY, seconds_of
 from lessonflow.delivery import notices, staleness, wiki
 from lessonflow.errors import LessonflowError
 from lessonflow.journal.index import Index
+from lessonflow.plural import counted
 from lessonflow.report.verdict import Tone
 from lessonflow.services.notifiers import notifiers_of
 from lessonflow.team.bookmark import last_sync

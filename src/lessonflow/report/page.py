@@ -5,10 +5,10 @@ import re
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from lessonflow.cli.output import counted
 from lessonflow.clock import DAY, stamp
 from lessonflow.lean import disk
 from lessonflow.markdown import one_line
+from lessonflow.plural import counted
 from lessonflow.report import charts
 from lessonflow.report.findings import Findings, records
 

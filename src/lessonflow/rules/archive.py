@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from lessonflow.cli.output import counted
 from lessonflow.learning.lesson import Lesson
+from lessonflow.plural import counted
 from lessonflow.project import Project
 from lessonflow.rules.plain import plain
 from lessonflow.worktree import read_text, write_text

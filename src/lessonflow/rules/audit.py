@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from lessonflow.agents.vitals import Vitals, vitals
-from lessonflow.cli.output import counted
 from lessonflow.journal.index import Index
 from lessonflow.learning.causes.command import command_of
 from lessonflow.learning.lesson import Lesson
 from lessonflow.learning.lessons import lessons, nominations, occurrences
 from lessonflow.learning.signals import Signal, signals
+from lessonflow.plural import counted
 from lessonflow.rules.health import Health, health
 from lessonflow.rules.limits import LessonsLimits, PromotionLimits
 from lessonflow.rules.patterns import Pattern, drafted, resolve_command

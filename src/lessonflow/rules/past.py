@@ -4,10 +4,8 @@ import json
 
 from lessonflow.journal.events import SYNCED
 from lessonflow.journal.index import Index
-from lessonflow.learning.lesson import Lesson, Status
+from lessonflow.learning.lesson import STATUS_AFTER, Lesson, Status
 from lessonflow.learning.lessons import OF_LESSON
-
-_STATUS_AFTER: dict[str, Status] = {"resolution": "RESOLVED", "reopening": "NEEDS_FIX", "dismissal": "DISMISSED"}
 
 
 def as_of(index: Index, lesson: Lesson, until: str) -> Lesson:
@@ -20,6 +18,6 @@ def as_of(index: Index, lesson: Lesson, until: str) -> Lesson:
         return lesson
     rows = index.query(f"SELECT body FROM decisions WHERE {OF_LESSON} AND ts <= ? ORDER BY ts, id", lesson.id, until)
     made = [event for event in (json.loads(body) for (body,) in rows) if event.get("origin") != SYNCED]
-    statuses: list[Status] = ["NEEDS_FIX" if lesson.decisions.keys() & _STATUS_AFTER else lesson.status]
-    statuses += [_STATUS_AFTER[event["kind"]] for event in made if event["kind"] in _STATUS_AFTER]
+    statuses: list[Status] = ["NEEDS_FIX" if lesson.decisions.keys() & STATUS_AFTER else lesson.status]
+    statuses += [STATUS_AFTER[event["kind"]] for event in made if event["kind"] in STATUS_AFTER]
     return lesson._replace(status=statuses[-1], decisions={event["kind"]: event for event in made})

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
-from lessonflow.cli.output import counted
 from lessonflow.clock import stamp
 from lessonflow.errors import LessonflowError
 from lessonflow.journal.events import Event
@@ -11,6 +10,7 @@ from lessonflow.journal.index import Index
 from lessonflow.lean.digest import digest
 from lessonflow.learning.lesson import Lesson
 from lessonflow.learning.lessons import decision
+from lessonflow.plural import counted
 from lessonflow.rules.patterns import Pattern, drafted, patterns
 from lessonflow.rules.presence import Presence
 from lessonflow.rules.proof import Proof, proofs

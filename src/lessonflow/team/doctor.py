@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 
 from lessonflow.agents.probe import hook_problems
 from lessonflow.agents.vitals import vitals
-from lessonflow.cli.output import counted
 from lessonflow.delivery import notices, wiki
 from lessonflow.errors import LessonflowError, TransientError
 from lessonflow.journal import store
@@ -17,6 +16,7 @@ from lessonflow.journal.index import Index
 from lessonflow.lean import disk
 from lessonflow.lifecycle.board import Board, is_connected
 from lessonflow.locks import locked
+from lessonflow.plural import counted
 from lessonflow.project import Project
 from lessonflow.services.notifiers import notifiers_of
 from lessonflow.services.pull_requests import repository_of

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from pydantic import Field
 
-from lessonflow.cli.output import counted
 from lessonflow.journal.index import Index
 from lessonflow.journal.receipts import is_delivered, record_receipt
 from lessonflow.lean.digest import digest
 from lessonflow.locks import locked
 from lessonflow.markdown import inert
+from lessonflow.plural import counted
 from lessonflow.project import Project
 from lessonflow.rules.proposal import Proposal, proposed_files
 from lessonflow.services.pull_requests import PullRequest, Repository, repository_of
