@@ -13,7 +13,6 @@ from lessonflow.agents.moment import TAG, Call, text_of
 from lessonflow.agents.transcript import Finished, Place, Reader, Transcript, Typed, first_rows, row_of
 from lessonflow.lean import disk
 
-_IS_ERROR = re.compile(rb'is_error":\s*true')
 _FOLDER_NAME_LIMIT = 200
 _PENDING_CALLS = 100
 
@@ -49,7 +48,7 @@ class TranscriptReader(Reader):
 
     def read(self, line: bytes, offset: int) -> Iterable[Finished | Typed]:
         if b'"tool_result"' in line:
-            return self._results(row_of(line)) if self.wants_successes or _IS_ERROR.search(line) else ()
+            return self._results(row_of(line)) if self.wants_successes or _has_error(line) else ()
         if b'"assistant"' in line:
             if b'"type":"tool_use"' in line or b'"type": "tool_use"' in line:
                 self._calls.appendleft((line, offset))
@@ -100,6 +99,14 @@ class TranscriptReader(Reader):
     @cached_property
     def _subagent(self) -> str:
         return str(row_of(disk.read(str(self.path.with_suffix(".meta.json")))).get("agentType") or "subagent")
+
+
+def _has_error(line: bytes) -> bool:
+    """Quicker than a regular expression, on the lines that make up most of a transcript."""
+    found = line.find(b'is_error":')
+    while found >= 0 and b"true" not in line[found + 10 : found + 15]:
+        found = line.find(b'is_error":', found + 1)
+    return found >= 0
 
 
 def _folder_name(root: str) -> str:

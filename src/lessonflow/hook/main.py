@@ -1,5 +1,6 @@
 """The hook's outer boundary, and its quiet path: most calls succeed, and must cost next to nothing."""
 
+import gc
 import sys
 
 from lessonflow.agents.registry import adapter
@@ -16,6 +17,7 @@ PULSES = "pulses"
 
 
 def main() -> None:
+    gc.disable()
     try:
         if reply := answer(sys.argv[1], sys.argv[2], sys.stdin.buffer.read(PAYLOAD_LIMIT + 1)):
             sys.stdout.buffer.write(reply)
@@ -41,9 +43,12 @@ def answer(agent: str, home: str, given: bytes) -> bytes:
         return b""
     text = ""
     if _beat(pulse_file(home, moment.session)) or not moment.is_uneventful():
-        from lessonflow.hook.respond import respond
+        from lessonflow.lean.bundle import Bundle
 
-        text = respond(moment, home)
+        with Bundle():
+            from lessonflow.hook.respond import respond
+
+            text = respond(moment, home)
     reply = host.reply(moment, text)
     return b"" if reply is None else jsontext.dumps(reply).encode(errors="replace")
 

@@ -17,6 +17,8 @@ SYNCED = "sync"
 """The `origin` of an event that came from another machine, and is therefore not trusted."""
 
 _CUT = "\n[…]\n"
+_REMEMBERED = 1_000
+_known_safe: set[str] = set()  # Names, sessions and inputs come by again and again, and redaction is idempotent.
 
 
 def new_event(kind: str, *, id: str = "", ts: str = "", session: str = "", agent: str = "", **fields: "Any") -> Event:
@@ -28,7 +30,13 @@ def new_event(kind: str, *, id: str = "", ts: str = "", session: str = "", agent
 
 def safe_text(text: str, limit: int = TEXT_LIMIT) -> str:
     """Redacted, and cut to its head and tail. The first, wide cut saves time; the last must not split a secret."""
-    return clipped(redact(clipped(text, limit * 8)), limit)
+    if len(text) <= limit and text in _known_safe:
+        return text
+    safe = clipped(redact(clipped(text, limit * 8)), limit)
+    if len(_known_safe) > _REMEMBERED:
+        _known_safe.clear()
+    _known_safe.add(safe)
+    return safe
 
 
 def clipped(text: str, limit: int) -> str:
