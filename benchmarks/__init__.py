@@ -1,0 +1,1 @@
+"""Run with `python -m benchmarks`. Every figure is a ratio or a count from one run."""
