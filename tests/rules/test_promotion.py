@@ -98,8 +98,19 @@ def test_a_dry_run_changes_nothing(project):
     assert (work_tree(), all_events(project)) == ({}, events)
 
 
+def test_a_logged_correction_is_a_draft_until_the_printed_command_accepts_it(project):
+    lesson_id = seed(project, make=correction, fix="Run `pnpm install`")
+    command = f"lessonflow promote {lesson_id} --accept"
+    assert command in cli("promote") and command in cli("audit")
+    assert "Would promote" in cli(*command.split()[1:], "--dry-run")
+    assert text_of(".claude/rules/conventions.md") == ""
+    cli(*command.split()[1:])
+    assert f"- Use pnpm, not npm. Fix: Run `pnpm install` ({lesson_id})" in text_of(".claude/rules/conventions.md")
+
+
 def test_corrections_logged_outside_sessions_count_by_day(project):
     record(project, *(correction(session="", days_ago=day) for day in range(5)))
+    cli("resolve", cli_json("promote")["drafts"][0]["id"], "--accept")
     cli("promote")
     assert "- Use pnpm, not npm (L" in text_of(".claude/rules/conventions.md")
 

@@ -11,6 +11,7 @@ from lessonflow.learning.lesson import Lesson
 from lessonflow.plural import counted
 from lessonflow.rules.audit import Audit, Remark, audit
 from lessonflow.rules.health import Health, Penalty
+from lessonflow.rules.patterns import Pattern
 from lessonflow.rules.plain import shortened
 from lessonflow.rules.proof import Proof
 from lessonflow.rules.wording import offered_text
@@ -47,10 +48,7 @@ def _report(found: Audit) -> Iterator[str]:
 
 def _sections(found: Audit) -> dict[str, Sequence[Sequence[object]]]:
     return {
-        "Patterns that have no rule": [
-            (one.lesson.id, _times(one.lesson), one.file, f"{shortened(one.lesson.summary, 80)} ({one.lacks or 'due'})")
-            for one in found.patterns
-        ],
+        "Patterns that have no rule": list(map(_pattern, found.patterns)),
         "Rules, with occurrences per active session before and after": list(map(_proof, found.health.proofs)),
         "Rules that regressed": list(map(_remark, found.regressed)),
         "Rules that cost context and never matter": list(map(_remark, found.idle)),
@@ -85,6 +83,11 @@ def _entries(health: Health) -> str:
 def _ids(penalty: Penalty) -> str:
     more = len(penalty.lessons) - _IDS
     return " ".join(penalty.lessons[:_IDS]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def _pattern(pattern: Pattern) -> tuple[str, ...]:
+    lesson, state = pattern.lesson, f"{pattern.lacks or 'due'}; run `{pattern.command}`"
+    return lesson.id, _times(lesson), pattern.file, f"{shortened(lesson.summary, 80)} ({state})"
 
 
 def _proof(proof: Proof) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from lessonflow.learning.lesson import Lesson
 from lessonflow.learning.lessons import decision, find, lessons
 from lessonflow.learning.vagueness import is_vague, particular_words
 from lessonflow.rules.read_back import read_back
+from lessonflow.rules.wording import logged_text
 
 _PASTED_OVER = 3
 _SPECIFICS = (
@@ -36,6 +37,8 @@ def resolve(index: Index, lesson_id: str, fix: str, prevention: str) -> Lesson:
 def accepted(lesson: Lesson) -> tuple[str, str]:
     """The Fix and Prevention of the lesson's draft. A draft that is only a fix is advice in itself."""
     if lesson.draft is None:
+        if logged_text(lesson):
+            return lesson.fix, lesson.prevention
         raise LessonflowError(f"{lesson.id} has no draft to accept; give it --fix and --prevention")
     _, fix, prevention = lesson.draft
     own = lesson.prevention if lesson.source == "own" else ""
@@ -51,9 +54,9 @@ def resolution(index: Index, lesson: Lesson, fix: str, prevention: str) -> Event
         )
     fix = fix.strip() or lesson.fix
     prevention = prevention.strip() or lesson.prevention
-    if not prevention:
+    if not prevention and not logged_text(lesson._replace(fix=fix)):
         raise LessonflowError(f"{lesson.id} needs a Prevention. {_SPECIFICS}")
-    if is_vague(prevention):
+    if prevention and is_vague(prevention):
         raise LessonflowError(f'"{prevention}" is too vague to act on. {_SPECIFICS}')
     if others := _pasted_over(index, lesson, fix, prevention):
         raise LessonflowError(

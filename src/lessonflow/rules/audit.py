@@ -135,6 +135,6 @@ def _commands(index: Index, found: Audit, signs: Vitals, now: float) -> Iterator
 
 
 def _promotion_is_due(index: Index) -> bool:
-    where = f"count >= ? AND source != '' AND status != 'DISMISSED' AND {PROMOTION_STATE} IS NULL"
+    where = f"count >= ? AND source IN ('own', 'resolved') AND status != 'DISMISSED' AND {PROMOTION_STATE} IS NULL"
     advised = lessons(index, where, PromotionLimits.of(index.project).rule_at, limit=10 * _LISTED)
     return any(not pattern.lacks for pattern in drafted(index, advised))

@@ -9,7 +9,7 @@ from lessonflow.rules.limits import PromotionLimits
 from lessonflow.rules.placement import places_of
 from lessonflow.rules.proof import SESSION
 from lessonflow.rules.rule import PROMOTION_STATE
-from lessonflow.rules.wording import draft_text, rule_text
+from lessonflow.rules.wording import draft_text, offered_text, rule_text
 
 
 class Pattern(NamedTuple):
@@ -49,8 +49,9 @@ def resolve_command(lesson: Lesson) -> str:
 
 def _lacking(index: Index, lesson: Lesson, limits: PromotionLimits) -> tuple[str, str]:
     if not rule_text(lesson):
-        if lesson.draft:
-            return f"its {lesson.draft.source} draft is not accepted", f"lessonflow promote {lesson.id} --accept"
+        if offered_text(lesson):
+            source = lesson.draft.source if lesson.draft else lesson.source
+            return f"its {source} draft is not accepted", f"lessonflow promote {lesson.id} --accept"
         return "it has no usable Prevention", resolve_command(lesson)
     if lesson.count < limits.rule_at:
         return f"it has {lesson.count} of {limits.rule_at} occurrences", f"lessonflow promote {lesson.id}"

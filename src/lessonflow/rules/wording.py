@@ -7,14 +7,13 @@ from lessonflow.rules.plain import plain
 
 
 def rule_text(lesson: Lesson) -> str:
-    """Our own Prevention, or the words of a local `resolve` or `log`. Empty if there are none that are usable."""
-    if lesson.foreign or not lesson.source or (lesson.source != "own" and _is_reopened(lesson)):
+    """Our own Prevention, or the words of a local `resolve`. Empty if there are none that are usable."""
+    if lesson.foreign or lesson.source in ("", "logged") or (lesson.source != "own" and _is_reopened(lesson)):
         return ""
     if lesson.source == "own":
         return _line(lesson.prevention)
-    if lesson.source == "logged":
-        text = f"{_sentence(lesson.summary)} Fix: {lesson.fix}" if lesson.fix else lesson.summary
-        return "" if is_vague(text) else _line(text)
+    if not lesson.prevention:
+        return logged_text(lesson)
     if is_vague(lesson.prevention):
         return ""
     # People write a Prevention with the failure in front of them, so alone it may not say when it applies.
@@ -28,7 +27,16 @@ def draft_text(lesson: Lesson) -> str:
 
 
 def offered_text(lesson: Lesson) -> str:
-    return (lesson.draft.prevention or lesson.draft.fix) if lesson.draft else ""
+    """What `--accept` would take."""
+    if lesson.draft:
+        return lesson.draft.prevention or lesson.draft.fix
+    return logged_text(lesson) if lesson.source == "logged" else ""
+
+
+def logged_text(lesson: Lesson) -> str:
+    """A correction that was logged here is its own Prevention, unless it is vague."""
+    text = f"{_sentence(lesson.summary)} Fix: {lesson.fix}" if lesson.fix else lesson.summary
+    return _line(text) if lesson.kind == "correction" and lesson.source and not is_vague(text) else ""
 
 
 def _is_reopened(lesson: Lesson) -> bool:
