@@ -1,4 +1,7 @@
-"""Turn patterns into rules. Each task starts from the journal, so a retry repeats nothing."""
+"""Turn patterns into rules. Each task starts from the journal, so a retry repeats nothing.
+
+What they return goes to Prefect's database, which `purge` cannot reach, so it quotes nobody. The id leads to the words.
+"""
 
 import time
 
@@ -8,7 +11,8 @@ from lessonflow.journal.receipts import is_delivered, record_receipt
 from lessonflow.plural import counted
 from lessonflow.project import Project
 from lessonflow.rules import promoting, writing
-from lessonflow.rules.promotion import plan
+from lessonflow.rules.patterns import Pattern
+from lessonflow.rules.promotion import Change, evidence, plan
 from lessonflow.rules.rule import standing_rules
 from lessonflow.tasks.policy import side_effect
 
@@ -20,8 +24,7 @@ def decide_promotions(project: Project) -> list[str]:
     """Record the new rules, the deleted ones and the regressions."""
     with Index(project) as index:
         changes, drafts = promoting.decide(index, lambda: plan(index, time.time()))
-    waiting = [f"{draft.lesson.id} waits since {draft.lacks}: {draft.lesson.summary}" for draft in drafts]
-    return [*map(str, changes), *waiting] or ["Nothing to promote."]
+    return [*map(_change, changes), *map(_draft, drafts)] or ["Nothing to promote."]
 
 
 @side_effect
@@ -48,4 +51,12 @@ def announce_rules(project: Project) -> list[str]:
         lines += (f"{rule.tag} in {rule.file}: {rule.text}" for rule in new)
         told = announce(project, " ".join(keys), "\n".join(lines))
         record_receipt(index, _ANNOUNCED, keys)
-        return [*lines, *told]
+        return [f"{lines[0]} {', '.join(rule.tag for rule in new)}", *told]
+
+
+def _change(change: Change) -> str:
+    return change.headline() + (f": {change.rule.text}" if change.rule.lesson.source == "own" else "")
+
+
+def _draft(draft: Pattern) -> str:
+    return f"{draft.lesson.id} ({evidence(draft.lesson)}) waits since {draft.lacks}. To go ahead: {draft.command}"

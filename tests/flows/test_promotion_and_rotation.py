@@ -1,5 +1,6 @@
 from lessonflow.flows.promotion import promotion
 from lessonflow.flows.rotation import rotation
+from support.history import correction
 from support.rules import ARCHIVE, LESSONS, PREVENTION, put, raw_entry, resolved, seed, text_of, work_tree
 
 
@@ -29,3 +30,15 @@ def test_rotation_promotes_then_prunes_and_says_so(project, prefect_server):
     before = work_tree()
     rotation(project.root)
     assert work_tree() == before
+
+
+def test_artifacts_name_lessons_and_quote_nobody(project, prefect_server):
+    named = [
+        resolved(project, prevention="Pass `--region walrus` to every deploy"),
+        resolved(project, 1, prevention="Be careful", program="shipvague"),
+        seed(project, make=correction, text="Use the walrus mirror, not npm"),
+        seed(project, 1, make=correction, days_ago=20, text="Never squash a walrus branch"),
+    ]
+    [artifact] = prefect_server.artifacts(rotation(project.root, return_state=True))
+    assert all(lesson_id in artifact["data"] for lesson_id in named)
+    assert "walrus" not in artifact["data"] and "careful" not in artifact["data"]

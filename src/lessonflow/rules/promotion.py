@@ -36,9 +36,6 @@ class Change(NamedTuple):
     reason: str
     event: Event
 
-    def __str__(self) -> str:
-        return f"{self.headline()}: {self.rule.text}"
-
     def headline(self, *, done: bool = True) -> str:
         verb = _DONE[self.action] if done else f"Would {self.action}"
         return f"{verb} {self.rule.lesson.id}, {self.rule.file} ({self.reason})"

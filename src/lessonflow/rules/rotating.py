@@ -23,9 +23,12 @@ class Vague(NamedTuple):
     id: str
     prevention: str
 
+    @property
+    def command(self) -> str:
+        return f'lessonflow resolve {self.id} --prevention "..."'
+
     def __str__(self) -> str:
-        command = f'lessonflow resolve {self.id} --prevention "..."'
-        return f'Vague Prevention: "{shortened(self.prevention, 80)}". Give specifics with `{command}`'
+        return f'Vague Prevention: "{shortened(self.prevention, 80)}". Give specifics with `{self.command}`'
 
 
 class Rotation(NamedTuple):
