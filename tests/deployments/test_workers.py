@@ -72,7 +72,7 @@ def test_two_workers_and_three_projects(api, redmine, listener, tmp_path):
 
         record(shared, correction("Written as the worker died"))
         killed = threading.Event()
-        proxy.fail("PUT", None, before=lambda: (kill_group(workers[busy_worker(api)]), killed.set()))
+        proxy.fail("PUT", None, before=lambda: (kill_group(workers[busy_worker(api, tmp_path)]), killed.set()))
         api.start_run(sweeps[2])
         assert killed.wait(120)
         record(shared, correction("Logged afterwards"))
@@ -82,10 +82,10 @@ def test_two_workers_and_three_projects(api, redmine, listener, tmp_path):
         assert len(entries_in(site.read())) == 3
 
 
-def busy_worker(api):
+def busy_worker(api, folder):
     [run] = api.find("flow_runs", flow_runs={"state": {"type": {"any_": ["RUNNING"]}}})
-    [line] = api.log_with(run["id"], "submitting flow run")
-    return line.split("'")[1]
+    [name] = (log.stem for log in folder.glob("*.log") if f"Beginning flow run '{run['name']}'" in log.read_text())
+    return name
 
 
 def test_prefect_deploy_all_and_its_triggers(api, project, tmp_path):

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 
 from lessonflow.clock import DAY, stamp
 from lessonflow.delivery import messages
+from lessonflow.delivery.batches import batches
 from lessonflow.delivery.history import latest_receipt
 from lessonflow.delivery.wiki import wiki_of
 from lessonflow.errors import LessonflowError, TransientError
@@ -24,6 +25,7 @@ from lessonflow.services.wiki import INDEX
 _IDLE_SECONDS = 2 * 3_600
 _LOOK_BACK_SECONDS = 2 * DAY
 _LIVE = "kind = 'correction' AND origin = ''"
+_STARTED = "started"
 
 
 def send_notices(project: Project, session: str | None = None, *, dry_run: bool = False) -> list[str]:
@@ -72,7 +74,9 @@ def unsent(index: Index, notifier: Notifier, session: str | None = None) -> list
     destination = f"notice:{notifier.name}"
     if session:
         return undelivered(index, destination, f"{_LIVE} AND session = ?", session)
-    waiting = undelivered(index, destination, f"{_LIVE} AND ts >= ?", _start_of(index, notifier) or _look_back())
+    start = f"start:{notifier.name}"
+    owed = f"{_LIVE} AND ts >= ? AND id NOT IN (SELECT event FROM receipts WHERE destination = ?)"
+    waiting = undelivered(index, destination, owed, "" if is_delivered(index, start, _STARTED) else _look_back(), start)
     running = _running_sessions(index)
     return [correction for correction in waiting if correction["session"] not in running]
 
@@ -98,8 +102,10 @@ def _with_each_notifier(project: Project, send: Callable[[Index, Notifier], Iter
 
 def _send_summary(index: Index, notifier: Notifier, corrections: list[Event]) -> None:
     wiki_url = wiki_of(index.project).address(INDEX)
-    notifier.send(messages.summary(index.project, corrections, wiki_url, _reasons_to_rotate(index)))
-    record_receipt(index, f"notice:{notifier.name}", (correction["id"] for correction in corrections))
+    destination, by_id = f"notice:{notifier.name}", {correction["id"]: correction for correction in corrections}
+    for ids in batches(index, destination, by_id).values():
+        notifier.send(messages.summary(index.project, [by_id[one] for one in ids], wiki_url, _reasons_to_rotate(index)))
+        record_receipt(index, destination, ids)
 
 
 def _reasons_to_rotate(index: Index) -> list[str]:
@@ -125,13 +131,10 @@ def _running_sessions(index: Index) -> set[str]:
 
 def _note_start(index: Index, notifier: Notifier) -> None:
     """A new notifier is owed only the last days. From then on nothing expires, however long it is down."""
-    if not _start_of(index, notifier):
-        record_receipt(index, f"start:{notifier.name}", [_look_back()])
-
-
-def _start_of(index: Index, notifier: Notifier) -> str:
-    [(start,)] = index.query("SELECT min(event) FROM receipts WHERE destination = ?", f"start:{notifier.name}")
-    return start or ""
+    if not is_delivered(index, f"start:{notifier.name}", _STARTED):
+        # By id and not by time, since a clock that goes back would put later corrections before the start.
+        older = index.query(f"SELECT id FROM events WHERE {_LIVE} AND ts < ?", _look_back())
+        record_receipt(index, f"start:{notifier.name}", [_STARTED, *(event_id for (event_id,) in older)])
 
 
 def _look_back() -> str:

@@ -83,6 +83,7 @@ def _hook_faults(index: Index, now: float) -> Iterator[Fault]:
 
 
 def _damaged_lines(index: Index, _: float) -> Iterator[Fault]:
+    index.verify()
     damaged = {
         digest(segment, offset): f"{index.project.file(store.SEGMENTS, segment)} at byte {offset}: {reason}"
         for segment, offset, reason in index.query("SELECT segment, offset, reason FROM damaged")
