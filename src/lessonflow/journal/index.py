@@ -80,6 +80,12 @@ class Index:
     def catch_up(self) -> None:
         self._healing(self._catch_up)
 
+    def verify(self) -> None:
+        """Rebuild if a line has changed since it was indexed. This reads the whole journal, though it parses none."""
+        indexed = self.query("SELECT name, indexed, checksum FROM segments")
+        if any(store.checksum(self.project, name, size) != checksum for name, size, checksum in indexed):
+            self.rebuild()
+
     def rebuild(self) -> None:
         """Start again from the journal, leaving no trace of what the index held."""
         self._db.close()

@@ -1,6 +1,7 @@
 """Read new journal lines into the index, then fold again the lessons that they touch."""
 
 import json
+import zlib
 from sqlite3 import Connection
 
 from lessonflow.journal import store
@@ -17,15 +18,16 @@ def ingest(db: Connection, project: Project, offsets: dict[str, int]) -> None:
     grouping = Grouping(db)
     referring: list[Event] = []
     for segment, indexed in offsets.items():
+        [checksum] = db.execute("SELECT checksum FROM segments WHERE name = ?", (segment,)).fetchone() or [0]
         for offset, line in store.lines(project, segment, indexed):
-            indexed = offset + len(line)
+            indexed, checksum = offset + len(line), zlib.crc32(line, checksum)
             event = _new_event_on(db, line, segment, offset)
             if event is None:
                 continue
             _insert(db, event, grouping.place(event), segment, offset)
             if "about" in event or event["kind"] in ("followup", "receipt", "tombstone"):
                 referring.append(event)
-        db.execute("INSERT OR REPLACE INTO segments VALUES (?, ?)", (segment, indexed))
+        db.execute("INSERT OR REPLACE INTO segments VALUES (?, ?, ?)", (segment, indexed, checksum))
     for event in referring:  # Last, since what they refer to may stand later in the journal.
         _apply(db, grouping, event)
     refold(db, grouping.touched)

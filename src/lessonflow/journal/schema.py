@@ -2,10 +2,10 @@
 
 from lessonflow.learning.causes import classify
 
-VERSION = 2_000 + classify.VERSION
+VERSION = 3_000 + classify.VERSION
 
 TABLES = """
-CREATE TABLE segments (name TEXT PRIMARY KEY, indexed INTEGER NOT NULL);
+CREATE TABLE segments (name TEXT PRIMARY KEY, indexed INTEGER NOT NULL, checksum INTEGER NOT NULL);
 CREATE TABLE damaged (segment TEXT, offset INTEGER, reason TEXT);
 
 -- An event's text stays in the journal, at (segment, offset). `verdict` is noise, work or lesson, for a failure.

@@ -47,6 +47,17 @@ def lines(project: "Project", segment: str, offset: int = 0) -> "Iterator[tuple[
             offset += len(line)
 
 
+def checksum(project: "Project", segment: str, size: int) -> int:
+    """The CRC-32 of the segment's first bytes."""
+    import zlib  # The hook has no use for it here.
+
+    found = 0
+    with open(project.file(SEGMENTS, segment), "rb") as file:
+        for start in range(0, size, _BATCH_BYTES):
+            found = zlib.crc32(file.read(min(_BATCH_BYTES, size - start)), found)
+    return found
+
+
 def _write(path: str, batch: bytearray, durable: bool) -> None:
     # The leading newline ends whatever a killed writer left, so that the damage costs only that line.
     disk.append(path, b"\n" + batch, durable)
