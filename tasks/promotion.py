@@ -5,6 +5,7 @@ What they return goes to Prefect's database, which `purge` cannot reach, so it q
 
 import time
 
+from lessonflow.delivery.batches import batches
 from lessonflow.delivery.notices import announce
 from lessonflow.journal.index import Index
 from lessonflow.journal.receipts import is_delivered, record_receipt
@@ -13,7 +14,7 @@ from lessonflow.project import Project
 from lessonflow.rules import promoting, writing
 from lessonflow.rules.patterns import Pattern
 from lessonflow.rules.promotion import Change, evidence, plan
-from lessonflow.rules.rule import standing_rules
+from lessonflow.rules.rule import Rule, standing_rules
 from lessonflow.tasks.policy import side_effect
 
 _ANNOUNCED = "rules-announced"
@@ -43,15 +44,18 @@ def log_rules(project: Project) -> list[str]:
 def announce_rules(project: Project) -> list[str]:
     """Ask for a review of the rules that nobody was told of, in one message."""
     with Index(project) as index:
-        new = [rule for rule in standing_rules(index) if not is_delivered(index, _ANNOUNCED, rule.key)]
-        if not new:
-            return []
-        keys = sorted(rule.key for rule in new)
-        lines = [f"{counted(len(new), 'new rule')} to review and commit:"]
-        lines += (f"{rule.tag} in {rule.file}: {rule.text}" for rule in new)
-        told = announce(project, " ".join(keys), "\n".join(lines))
-        record_receipt(index, _ANNOUNCED, keys)
-        return [f"{lines[0]} {', '.join(rule.tag for rule in new)}", *told]
+        new = {rule.key: rule for rule in standing_rules(index) if not is_delivered(index, _ANNOUNCED, rule.key)}
+        said = []
+        for batch, keys in batches(index, _ANNOUNCED, new).items():
+            said += _announce(project, batch, [new[key] for key in keys])
+            record_receipt(index, _ANNOUNCED, keys)
+        return said
+
+
+def _announce(project: Project, key: str, rules: list[Rule]) -> list[str]:
+    heading = f"{counted(len(rules), 'new rule')} to review and commit:"
+    told = announce(project, key, "\n".join([heading, *(f"{rule.tag} in {rule.file}: {rule.text}" for rule in rules)]))
+    return [f"{heading} {', '.join(rule.tag for rule in rules)}", *told]
 
 
 def _change(change: Change) -> str:
