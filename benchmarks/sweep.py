@@ -1,13 +1,11 @@
 """The sweep's cost as the history grows: the whole command, and its delivery steps without Prefect."""
 
 import json
-import subprocess
-import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from benchmarks.generate import history
-from benchmarks.measure import Row, floor, scratch_project
+from benchmarks.measure import PROGRAM, Row, floor, scratch_project, seconds
 from lessonflow.delivery import staleness, wiki
 from lessonflow.journal import store
 from lessonflow.journal.events import new_event
@@ -20,22 +18,12 @@ def run(sizes: Iterable[int]) -> Iterator[Row]:
         with scratch_project() as project:
             with open(project.file("history.jsonl"), "w", encoding="utf-8") as file:
                 file.writelines(json.dumps(event) + "\n" for event in history(size, seed=1))
-            _command(project, "import", file.name)
-            yield _row("sweep: first, on a new Prefect database", size, lambda: _command(project, "sweep"))
-            yield _row("sweep: nothing new", size, lambda: _command(project, "sweep"))
+            seconds([PROGRAM, "import", file.name], folder=project.root)
+            for case in ("first, on a new Prefect database", "nothing new"):
+                yield Row(f"sweep: {case}", size, seconds([PROGRAM, "sweep"], folder=project.root) / floor(), "x floor")
             for new in (0, 10, 10_000):
                 _log(project, new)
-                yield _row(f"wiki and staleness: {new:,} new", size, lambda: _deliver(project))
-
-
-def _row(name: str, size: int, work: Callable[[], object]) -> Row:
-    start = time.perf_counter()
-    work()
-    return Row(name, size, (time.perf_counter() - start) / floor(), "x floor")
-
-
-def _command(project: Project, *args: str) -> None:
-    subprocess.run([sys.executable, "-m", "lessonflow", *args], cwd=project.root, check=True, capture_output=True)
+                yield Row(f"wiki and staleness: {new:,} new", size, _delivery_seconds(project) / floor(), "x floor")
 
 
 def _log(project: Project, count: int) -> None:
@@ -44,7 +32,9 @@ def _log(project: Project, count: int) -> None:
         pass  # Indexing them is capture's cost, and is measured there.
 
 
-def _deliver(project: Project) -> None:
+def _delivery_seconds(project: Project) -> float:
+    start = time.perf_counter()
     wiki.publish(project)
     with Index(project) as index:
         staleness.examine(index, time.time())
+    return time.perf_counter() - start

@@ -9,7 +9,7 @@ from lessonflow.flows.outcome import Step, outcome_of, step
 from lessonflow.flows.rotation import rotation
 from lessonflow.home import project_at
 from lessonflow.lean import disk
-from lessonflow.project import Project
+from lessonflow.project import LAST_SWEEP, Project
 from lessonflow.tasks.gate import gate_resolved
 from lessonflow.tasks.housekeeping import check_rotation, import_transcripts, refresh_views
 from lessonflow.tasks.notify import send_notices
@@ -17,8 +17,6 @@ from lessonflow.tasks.report import publish_report
 from lessonflow.tasks.staleness import check_staleness
 from lessonflow.tasks.sync import sync_journal
 from lessonflow.tasks.wiki import write_lessons
-
-LAST_SWEEP = "last-sweep"
 
 
 @flow(name="nightly-sweep")
