@@ -13,6 +13,7 @@ from lessonflow.journal.events import new_event
 from lessonflow.journal.index import Index
 from lessonflow.lean import disk
 from lessonflow.learning.lessons import decision
+from lessonflow.learning.resolving import accepted, resolve
 from lessonflow.report.findings import findings_in
 from lessonflow.report.page import PAGE, write_page
 from lessonflow.rules.rule import standing_rules
@@ -43,10 +44,13 @@ def spread(project):
     for number in range(5):
         record(project, correction(LEAKING, fix=FIX, session=f"s{number}"), failure(session=f"s{number}"))
     record(project, correction("Use pnpm, not npm", fix="Run `pnpm add`"))
+    leaking = next(lesson for lesson in all_lessons(project) if SECRET in lesson.summary)
+    with Index(project) as index:
+        resolve(index, leaking.id, *accepted(leaking))
     promote(project)
     wiki.publish(project)
     sync(project)
-    return next(lesson for lesson in all_lessons(project) if SECRET in lesson.summary)
+    return leaking
 
 
 @pytest.mark.parametrize("by", ["lesson", "text"])
