@@ -1,0 +1,152 @@
+"""What must hold once a schedule has settled. A damaged journal line may cost what that line recorded, and no more."""
+
+import re
+import shutil
+import time
+from collections import Counter, defaultdict
+from pathlib import Path
+
+from simulation import commands
+
+from lessonflow.delivery import staleness
+from lessonflow.delivery.pages import mark_of
+from lessonflow.journal import store
+from lessonflow.journal.index import Index
+from lessonflow.learning.lessons import lessons
+from lessonflow.rules.rule import standing_rules
+from support.history import all_events
+from support.rules import text_of
+from support.team import objects_in
+from support.wikis import entries_in
+
+_FORESEEN = re.compile(r'"error":"(OSError|OperationalError)')
+
+
+def no_event_is_lost_or_doubled(world):
+    promised = set().union(*map(_promised, world.machines))
+    for at in world.machines:
+        events = all_events(at.project)
+        lost = {one for one in promised - {event["id"] for event in events} if not _was_damaged(at, one)}
+        assert not lost, f"{at.name} lacks {lost}"
+        counted = [event for event in events if event["kind"] in ("failure", "occurrence", "correction")]
+        with Index(at.project) as index:
+            assert sum(lesson.count for lesson in lessons(index)) == len(counted), "the lessons miscount"
+        calls = Counter(event["error"] for event in events if event["kind"] == "failure" and not event.get("origin"))
+        assert max(calls.values(), default=0) <= 1, "a call counts twice"
+
+
+def each_wiki_line_is_there_once_unless_it_was_deleted(world):
+    promised = set().union(*map(_promised, world.machines))
+    for at in world.machines:
+        lines = [line for title in at.wiki.titles() for line in entries_in(at.wiki.read(title))]
+        deleted = [line for wiki, line in world.deleted_lines if wiki is at.wiki]
+        for event in all_events(at.project):
+            times = sum(mark_of(event["id"]) in line for line in lines + deleted)
+            is_owed = event["id"] in promised and event["kind"] in ("correction", "resolution")
+            assert is_owed <= times <= 1, f"{at.name}'s wiki has had {event['id']} {times} times"
+
+
+def notices_repeat_only_after_a_fault_and_under_one_key(world):
+    for at in world.machines:
+        about = defaultdict(list)
+        for delivery in world.webhook.deliveries.get(at.webhook_url, ()):
+            corrections = [correction["id"] for correction in delivery.notice.get("corrections", ())]
+            for subject in corrections or re.findall(r"(?m)^L\w{10}", delivery.notice["text"]):
+                about[subject].append(delivery)
+        owed = [event["id"] for event in all_events(at.project, "correction") if event["id"] in at.acknowledged]
+        if not any("start:webhook" in line for line in at.damaged_lines):
+            assert about.keys() >= set(owed), f"{at.name} never told of {set(owed) - about.keys()}"
+        for subject, deliveries in about.items() if not at.damaged_lines else ():
+            assert len({one.harm for one in deliveries}) == len(deliveries), f"{subject} was repeated for no reason"
+            assert len({one.notice["key"] for one in deliveries}) == 1, f"{subject} was repeated under another key"
+
+
+def peoples_text_is_kept(world):
+    for wiki, title, note in world.wiki_notes:
+        assert wiki.read(title).count(note) == 1, f"{title} lost {note!r}"
+    for at in world.machines:
+        for file, text in at.typed:
+            assert text in text_of(file), f"{file} lost {text!r}"
+        resolved = {event["prevention"] for event in all_events(at.project, "resolution") if not event.get("origin")}
+        assert all(edit in resolved or _was_damaged(at, edit) for edit in at.edited_preventions), "an edit was lost"
+
+
+def each_rule_is_there_once_unless_it_was_deleted(world):
+    for at in world.machines:
+        with Index(at.project) as index:
+            for rule in standing_rules(index):
+                assert text_of(at.root / rule.file).count(rule.tag) == 1, f"{rule.tag} is not once in {rule.file}"
+        for file, tag in at.deleted_rules if not at.damaged_lines else ():
+            assert tag not in text_of(file), f"{tag} is back in {file}"
+
+
+def captured_text_stays_in_the_journal(world):
+    shared = [objects_in(world.remote).decode(errors="replace"), str(world.webhook.deliveries)]
+    for at in world.machines:
+        shared += [*_files_in(at.root).values(), *map(at.wiki.read, at.wiki.titles())]
+    assert not [text for text in shared if commands.RAW_OUTPUT in text or commands.NOMINATED in text]
+
+
+def damage_is_reported_and_nothing_is_overdue(world):
+    for at in world.machines:
+        assert not at.damaged_lines or any(f"{at.name}/state" in line and "damaged" in line for line in world.story)
+        assert all(_FORESEEN.search(line) for line in commands.swallowed_errors(at) if line.endswith("}"))
+        with Index(at.project) as index:
+            assert staleness.examine(index, time.time()) == ([], [])
+
+
+def a_second_run_changes_nothing(world):
+    before = _everything(world)
+    for at in world.machines:
+        for action in (commands.sweep, commands.rotate):
+            world.run(action, at)
+    assert _everything(world) == before
+
+
+def views_equal_those_rebuilt_from_the_journal(world):
+    for at in world.machines:
+        before = _views(at)
+        Path(at.project.file("index.sqlite")).unlink()
+        shutil.rmtree(at.project.file("recall"), ignore_errors=True)
+        world.run(commands.refresh, at)
+        assert _views(at) == before
+
+
+ALL = [
+    no_event_is_lost_or_doubled,
+    each_wiki_line_is_there_once_unless_it_was_deleted,
+    notices_repeat_only_after_a_fault_and_under_one_key,
+    peoples_text_is_kept,
+    each_rule_is_there_once_unless_it_was_deleted,
+    captured_text_stays_in_the_journal,
+    damage_is_reported_and_nothing_is_overdue,
+    a_second_run_changes_nothing,
+    views_equal_those_rebuilt_from_the_journal,
+]
+
+
+def _promised(at):
+    return {event_id for event_id in at.acknowledged if not _was_damaged(at, event_id)}
+
+
+def _was_damaged(at, text):
+    return any(f'"id":"{text}"' in line or f'"prevention":"{text}"' in line for line in at.damaged_lines)
+
+
+def _files_in(folder):
+    files = (file for file in Path(folder).rglob("*") if file.is_file() and ".git" not in file.parts)
+    return {str(file): text for file in files if file.suffix != ".tmp" and (text := text_of(file))}
+
+
+def _views(at):
+    with Index(at.project) as index:
+        folded = {lesson.id: lesson._asdict() for lesson in lessons(index)}
+    return folded | _files_in(at.root) | _files_in(at.project.file("recall"))
+
+
+def _everything(world):
+    found = {"remote": _files_in(world.remote / "refs"), "notices": str(world.webhook.deliveries)}
+    for at in world.machines:
+        found[at.name] = store.segments(at.project)
+        found |= _files_in(at.root) | {(at.name, title): at.wiki.read(title) for title in at.wiki.titles()}
+    return found

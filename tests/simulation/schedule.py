@@ -1,0 +1,84 @@
+"""One schedule: a random story with faults in it, then quiet nights in which everything may settle."""
+
+from simulation import commands, people
+from simulation.faults import PLACES, Fault
+
+from lessonflow.clock import DAY
+
+_STEPS = 36
+_FAULT_SHARE = 0.6
+_COMMANDS = {
+    commands.fail: 2,
+    commands.fail_often: 3,
+    commands.prompt: 1,
+    commands.log: 6,
+    commands.resolve: 3,
+    commands.end_session: 0.5,
+    commands.sweep: 0.5,
+    commands.sync: 2,
+    commands.publish: 4,
+    commands.notify: 3,
+    commands.refresh: 1,
+    commands.promote: 3,
+    commands.rotate: 1.5,
+}
+_ACCIDENTS = {
+    people.write_in_wiki: 1,
+    people.delete_wiki_line: 1.5,
+    people.write_in_checkout: 1.5,
+    people.edit_rule: 1.5,
+    people.delete_rule: 1.5,
+    people.edit_prevention: 1,
+    people.append_raw_entry: 0.5,
+    people.move_clock: 2,
+    people.damage_index: 1,
+    people.damage_journal_line: 0.5,
+}
+_WEIGHTS = _COMMANDS | _ACCIDENTS
+_OVER_NETWORK = (
+    commands.end_session,
+    commands.sweep,
+    commands.sync,
+    commands.publish,
+    commands.notify,
+    commands.promote,
+)
+
+
+def play(world):
+    for action in world.random.choices(list(_WEIGHTS), list(_WEIGHTS.values()), k=_STEPS):
+        [at] = world.random.choices(world.machines, [4, 2, 1][: len(world.machines)])
+        is_struck = action in _COMMANDS and world.random.random() < _FAULT_SHARE
+        world.run(action, at, _fault(world, action, at) if is_struck else None)
+
+
+def settle(world):
+    """The clocks are put right and faults end. Each machine finishes its own work, then hears of the others'."""
+    world.now = (world.latest // DAY + 1.1) * DAY
+    for at in world.machines:
+        at.skew = 0
+    for at in world.machines:
+        for action in (commands.check_staleness, commands.rotate, commands.sync):
+            world.run(action, at)
+    for at in world.machines:
+        world.run(commands.sweep, at)
+        world.run(commands.rotate, at)
+        if at.wiki is world.redmine:  # Its receipts are shared.
+            world.run(commands.sync, at)
+    for at in world.machines[:-1] if world.machines[0].wiki is world.redmine else ():
+        world.run(commands.sync, at)
+
+
+def _fault(world, action, at):
+    kind = world.random.choice(list(PLACES) if action in _OVER_NETWORK else ["kill", "race", "full disk"])
+    after = int(world.random.expovariate(1 / (1.5 * len(PLACES[kind]) ** 2)))
+    return Fault(kind, after, lambda: _meanwhile(world, at))
+
+
+def _meanwhile(world, at):
+    """Here only the hook runs beside a command, since it takes no lock. Other machines may do anything."""
+    other = world.random.choice([one for one in world.machines if one is not at])
+    rivals = [(commands.fail, at), (commands.sync, other), (commands.publish, other), (commands.publish, other)]
+    if at.wiki is world.redmine:
+        rivals += [(people.write_in_wiki, other), (people.delete_wiki_line, other)]
+    world.run(*world.random.choice(rivals))
