@@ -7,6 +7,8 @@ from lessonflow.lean import disk
 from lessonflow.lean.digest import digest
 
 NAME_FILE = "lessonflow-project"
+LAST_SWEEP = "last-sweep"
+"""The file in a project's private folder whose time is the end of its latest sweep."""
 
 
 class Project:
@@ -44,13 +46,18 @@ def roots_in(state: str, ledger: str) -> list[str]:
     return [os.fsdecode(disk.read(os.path.join(folder, name))) for name in disk.names_in(folder) if "." not in name]
 
 
-def locate(folder: str, home: str) -> Project | None:
-    """The project around `folder`. If its origin has changed since last time, its journal comes along."""
+def locate(folder: str, home: str, if_known: bool = False) -> Project | None:
+    """The project around `folder`. If its origin has changed since last time, its journal comes along.
+
+    `if_known` gives None for a repository that we have not seen before, and leaves no mark in it.
+    """
     checkout = checkout_around(folder)
     if checkout is None:
         return None
     name_file = os.path.join(checkout.common_dir, NAME_FILE)
     former = os.fsdecode(disk.read(name_file)).strip()
+    if if_known and not former:
+        return None
     project = Project(checkout, checkout.origin() or former or _local_name(checkout), home)
     if former and former != project.name:
         from lessonflow.journal.follow import follow

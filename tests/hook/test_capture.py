@@ -71,6 +71,7 @@ def test_codex_exit_codes_come_from_the_end_of_its_transcript(project, tmp_path,
 def test_an_agent_that_strays_into_another_repository_still_reports_to_its_own(hook, project, tmp_path):
     hook.fail(cwd=str(make_repository(tmp_path / "elsewhere")))
     assert len(all_events(project)) == 1
+    assert not list((tmp_path / "elsewhere").rglob("*lessonflow*"))
 
 
 def test_a_likely_correction_is_nominated_and_nudged_once(hook, project):

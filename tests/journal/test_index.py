@@ -1,3 +1,4 @@
+import json
 import os
 import random
 from pathlib import Path
@@ -10,6 +11,8 @@ from lessonflow.journal.index import Index
 from lessonflow.journal.receipts import record_receipt, undelivered
 from lessonflow.journal.shapes import NewerFormatError
 from support.history import all_events, all_lessons, correction, failure, record
+
+HALF_A_CHARACTER = json.dumps(correction() | {"text": "\ud83d"}).encode()
 
 
 def segment(project):
@@ -30,7 +33,9 @@ def test_record_appends_only_what_is_new(project):
 
 
 @pytest.mark.parametrize(
-    "damage", [b'{"v":1,"id":"half', b"\0\xff\xfe", b"[1]", b'{"v":1,"kind":"failure"}', b"[" * 9999]
+    "damage",
+    [b'{"v":1,"id":"half', b"\0\xff\xfe", b"[1]", b'{"v":1,"kind":"failure"}', b"[" * 9999, HALF_A_CHARACTER],
+    ids=range(6),
 )
 def test_a_damaged_line_is_reported_and_costs_only_itself(project, damage):
     record(project, correction("before"))

@@ -64,7 +64,8 @@ def _lacks_advice(index: Index, failure: Event) -> bool:
 
 
 def _candidates(project: Project, name: str) -> list[Path]:
-    return sorted(path for path in registry.reader(name).candidates(_roots(project)) if path.is_file())
+    found = registry.reader(name).candidates(_roots(project))
+    return sorted(path for path in found if path.is_file() and os.access(path, os.R_OK))
 
 
 def _roots(project: Project) -> list[str]:

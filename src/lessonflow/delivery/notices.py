@@ -11,6 +11,7 @@ from lessonflow.delivery.batches import batches
 from lessonflow.delivery.history import latest_receipt
 from lessonflow.delivery.wiki import wiki_of
 from lessonflow.errors import LessonflowError, TransientError
+from lessonflow.hook.session import ENDED
 from lessonflow.journal.events import Event
 from lessonflow.journal.index import Index
 from lessonflow.journal.receipts import is_delivered, record_receipt, undelivered
@@ -126,7 +127,7 @@ def _running_sessions(index: Index) -> set[str]:
     """A session that was killed never says so, so one that has been silent for long is taken to be over."""
     sql = "SELECT DISTINCT session FROM events WHERE kind IN ('session', 'failure', 'prompt', 'correction') AND ts > ?"
     active = (session for (session,) in index.query(sql, stamp(time.time() - _IDLE_SECONDS)) if session)
-    return {session for session in active if not os.path.exists(index.project.file("ended", digest(session)))}
+    return {session for session in active if not os.path.exists(index.project.file(ENDED, digest(session)))}
 
 
 def _note_start(index: Index, notifier: Notifier) -> None:

@@ -8,7 +8,7 @@ from lessonflow.agents.moment import TAG, Moment
 from lessonflow.clock import DAY, stamp
 from lessonflow.hook.session import Session
 from lessonflow.lean import disk, patterns
-from lessonflow.project import Project, locate
+from lessonflow.project import LAST_SWEEP, Project, locate
 
 _SWEEP_OVERDUE_DAYS = 2
 
@@ -31,10 +31,10 @@ def respond(moment: Moment, home: str) -> str:
 
 def _project_of(moment: Moment, home: str) -> Project | None:
     """The repository that the agent is in, unless it has strayed from the one whose hook this is."""
-    here = locate(moment.folder, home) if moment.folder else None
+    here = locate(moment.folder, home, if_known=True) if moment.folder else None
     if here and os.path.isdir(here.file("installs")):
         return here
-    return locate(os.environ.get("CLAUDE_PROJECT_DIR") or ".", home) or here
+    return locate(os.environ.get("CLAUDE_PROJECT_DIR") or ".", home) or locate(moment.folder or ".", home)
 
 
 def _on_start(session: Session) -> list[str]:
@@ -110,7 +110,7 @@ def _mark_active(session: Session) -> None:
 
 
 def _days_without_sweep(project: Project) -> int:
-    for mark in ("last-sweep", "installs"):
+    for mark in (LAST_SWEEP, "installs"):
         if os.path.exists(project.file(mark)):
             return int((time.time() - os.path.getmtime(project.file(mark))) / DAY)
     return 0

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 SESSIONS = "sessions"
 HEARTBEATS = "heartbeats"
+ENDED = "ended"
+_OWED_AT_MOST = 3
 
 
 class Session:
@@ -67,11 +69,9 @@ class Session:
 
     def deliverable(self, lines: list[str]) -> list[str]:
         """These lines and any held back, if the agent will read them now. Otherwise they wait for the next reply."""
-        self._owed = list(dict.fromkeys(self._owed + lines))[-3 if not self.moment.takes_context else 0 :]
-        if not self.moment.takes_context:
-            return []
-        lines, self._owed = self._owed, []
-        return lines
+        lines = list(dict.fromkeys(self._owed + lines))
+        self._owed = [] if self.moment.takes_context else lines[-_OWED_AT_MOST:]
+        return lines if self.moment.takes_context else []
 
     def reopen(self) -> None:
         disk.remove(self._end_mark())
@@ -94,4 +94,4 @@ class Session:
         disk.overwrite(self.project.file(HEARTBEATS, self.moment.agent), self.moment.session.encode(errors="replace"))
 
     def _end_mark(self) -> str:
-        return self.project.file("ended", digest(self.moment.session))
+        return self.project.file(ENDED, digest(self.moment.session))

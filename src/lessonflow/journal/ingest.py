@@ -21,11 +21,8 @@ def ingest(db: Connection, project: Project, offsets: dict[str, int]) -> None:
         [checksum] = db.execute("SELECT checksum FROM segments WHERE name = ?", (segment,)).fetchone() or [0]
         for offset, line in store.lines(project, segment, indexed):
             indexed, checksum = offset + len(line), zlib.crc32(line, checksum)
-            event = _new_event_on(db, line, segment, offset)
-            if event is None:
-                continue
-            _insert(db, event, grouping.place(event), segment, offset)
-            if "about" in event or event["kind"] in ("followup", "receipt", "tombstone"):
+            event = None if line.isspace() else _index_line(db, grouping, line, segment, offset)
+            if event and ("about" in event or event["kind"] in ("followup", "receipt", "tombstone")):
                 referring.append(event)
         db.execute("INSERT OR REPLACE INTO segments VALUES (?, ?, ?)", (segment, indexed, checksum))
     for event in referring:  # Last, since what they refer to may stand later in the journal.
@@ -33,15 +30,17 @@ def ingest(db: Connection, project: Project, offsets: dict[str, int]) -> None:
     refold(db, grouping.touched)
 
 
-def _new_event_on(db: Connection, line: bytes, segment: str, offset: int) -> Event | None:
-    if line.isspace():
-        return None
+def _index_line(db: Connection, grouping: Grouping, line: bytes, segment: str, offset: int) -> Event | None:
+    """The line's event, if it is new. No one line may keep the rest of the journal from being read."""
     try:
         event = parsed(line)
-    except ValueError as error:
+        if db.execute("SELECT 1 FROM events WHERE id = ?", (event["id"],)).fetchone():
+            return None
+        _insert(db, event, grouping.place(event), segment, offset)
+    except (ValueError, LookupError, TypeError) as error:
         db.execute("INSERT INTO damaged VALUES (?, ?, ?)", (segment, offset, str(error)))
         return None
-    return None if db.execute("SELECT 1 FROM events WHERE id = ?", (event["id"],)).fetchone() else event
+    return event
 
 
 def _insert(db: Connection, event: Event, placement: Placement, segment: str, offset: int) -> None:

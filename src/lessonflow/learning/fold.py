@@ -17,8 +17,7 @@ _LATEST = 200
 def refold(db: Connection, touched: set[str]) -> None:
     done: set[str] = set()
     for cause in sorted(touched):
-        if cause not in done:
-            causes = _linked_to(db, cause)
+        if cause not in done and (causes := _linked_to(db, cause)):
             done.update(causes)
             _replace(db, causes)
 

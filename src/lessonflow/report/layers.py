@@ -10,6 +10,7 @@ from lessonflow.delivery import notices, staleness, wiki
 from lessonflow.errors import LessonflowError
 from lessonflow.journal.index import Index
 from lessonflow.plural import counted
+from lessonflow.project import LAST_SWEEP
 from lessonflow.report.verdict import Tone
 from lessonflow.services.notifiers import notifiers_of
 from lessonflow.team.bookmark import last_sync
@@ -72,7 +73,7 @@ def _queue(index: Index, now: float, last: str | None, arrivals: list[str]) -> S
 
 
 def _sweep(index: Index, now: float) -> State:
-    mark = index.project.file("last-sweep")
+    mark = index.project.file(LAST_SWEEP)
     if not os.path.exists(mark):
         return "neutral", None, "Run `lessonflow sweep` or `serve`."
     last = os.path.getmtime(mark)
