@@ -27,7 +27,7 @@ def header_of(project: Project, section: str = "SECTION") -> str:
 
 def mistakes_in_settings(project: Project) -> Iterator[str]:
     """Each with its mend. Values are never quoted."""
-    sections, file = _sections(), config_file(project)
+    sections, file = all_sections(), config_file(project)
     variables = [_variable(name, key) for name, section in sections.items() for key in section.model_fields]
     yield from _unknown(_variables_set(), [*variables, *_PLAIN_VARIABLES], "the environment")
     for name in read_toml(file).keys() - {"projects"}:
@@ -46,7 +46,7 @@ def only_in_environment(project: Project) -> Iterator[str]:
     """The hook's background process reads config.toml alone."""
     filed = configured(project)
     for name in _READ_IN_BACKGROUND:
-        for key in _sections()[name].model_fields:
+        for key in all_sections()[name].model_fields:
             if _variable(name, key) in _variables_set() and key not in filed.get(name, {}):
                 yield (
                     f"{_variable(name, key)} is only in the environment, which the hook does not pass on; "
@@ -54,7 +54,7 @@ def only_in_environment(project: Project) -> Iterator[str]:
                 )
 
 
-def _sections() -> dict[str, type[Section]]:
+def all_sections() -> dict[str, type[Section]]:
     for module in _DEFINED_IN:
         import_module(f"lessonflow.{module}")
     return {section.section: section for section in Section.__subclasses__()}
