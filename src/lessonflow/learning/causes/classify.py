@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     Step = Callable[[Failure], Cause | None]
 
 # Raise this whenever a failure may get another key than before.
-VERSION = 6
+VERSION = 7
 
 
 def classify(tool: str, tool_input: "str | dict[str, Any]", error: str) -> Cause:
@@ -20,7 +20,7 @@ def classify(tool: str, tool_input: "str | dict[str, Any]", error: str) -> Cause
     failure = Failure(tool, tool_input, error)
     if cause := ordinary.called_off(failure):
         return cause
-    for step in _shell_steps(failure) if failure.is_shell else _tool_steps():
+    for step in _shell_steps(failure) if failure.is_shell else _tool_steps(failure):
         if cause := step(failure):
             return cause
     from lessonflow.learning.causes.fallback import unknown_cause
@@ -29,12 +29,15 @@ def classify(tool: str, tool_input: "str | dict[str, Any]", error: str) -> Cause
 
 
 # The steps are generators so that the hook imports only the tables that it reaches.
-def _tool_steps() -> "Iterator[Step]":
+def _tool_steps(failure: Failure) -> "Iterator[Step]":
     from lessonflow.learning.causes.known_files import EDITING
 
     yield from (ordinary.probe, EDITING)
-    yield from _harness_steps()
     from lessonflow.learning.causes.known_paths import PATHS
+
+    if failure.lower.startswith(("file does not exist", "path does not exist")):
+        yield PATHS  # The commonest failure of all need not wait for the tables below.
+    yield from _harness_steps(failure)
     from lessonflow.learning.causes.known_tools import REMOTE
 
     yield from (REMOTE, PATHS)
@@ -43,27 +46,33 @@ def _tool_steps() -> "Iterator[Step]":
     yield from (DATA, ordinary.outage)
 
 
-def _harness_steps() -> "Iterator[Step]":
-    from lessonflow.learning.causes.fallback import hook_refusal
+def _harness_steps(failure: Failure) -> "Iterator[Step]":
+    if "hook" in failure.lower:
+        from lessonflow.learning.causes.fallback import hook_refusal
+
+        yield hook_refusal
     from lessonflow.learning.causes.known_tools import ARGUMENTS, HARNESS
 
-    yield from (hook_refusal, HARNESS, ARGUMENTS)
+    yield from (HARNESS, ARGUMENTS)
 
 
 def _shell_steps(failure: Failure) -> "Iterator[Step]":
-    opening = failure.lower[:80]
-    if "apply_patch" in failure.command[:80] or "apply_patch" in opening:
-        yield from _tool_steps()
-    if failure.exit_code is None and (failure.is_brief() or "hook" in opening or "tool was called" in opening):
-        yield from _harness_steps()
+    if "apply_patch" in failure.command[:80] or "apply_patch" in failure.lower[:80]:
+        yield from _tool_steps(failure)
+    if failure.may_be_from_harness():
+        yield from _harness_steps(failure)
     yield ordinary.probe
-    yield from _steps_before_reports(failure)
-    yield ordinary.report
-    from lessonflow.learning.causes.known_data import DATA
-    from lessonflow.learning.causes.known_paths import PATHS
-    from lessonflow.learning.causes.known_usage import USAGE
+    # Status 1 or 2 with no output, as from a search with no match, fits none of these tables.
+    if failure.text or failure.exit_code not in (1, 2):
+        yield from _steps_before_reports(failure)
+        yield ordinary.report
+        from lessonflow.learning.causes.known_data import DATA
+        from lessonflow.learning.causes.known_usage import USAGE
 
-    yield from (USAGE, DATA, PATHS, ordinary.answer, ordinary.check, ordinary.outage)
+        yield from (USAGE, DATA)
+    from lessonflow.learning.causes.known_paths import PATHS
+
+    yield from (PATHS, ordinary.answer, ordinary.check, ordinary.outage)
 
 
 def _steps_before_reports(failure: Failure) -> "Iterator[Step]":
@@ -71,13 +80,28 @@ def _steps_before_reports(failure: Failure) -> "Iterator[Step]":
     from lessonflow.learning.causes.known_setup import SETUP
     from lessonflow.learning.causes.known_shell import SYNTAX
 
-    yield from (SYNTAX, SETUP)
-    if not failure.commands or any("git" in words[:2] or "gh" in words[:2] for words in failure.commands):
-        from lessonflow.learning.causes.known_git import GIT, GITHUB
+    is_red_test = not failure.only_reads and failure.shows_failed_tests()
+    yield from (SETUP,) if is_red_test else (SYNTAX, SETUP)
+    if not is_red_test and _may_run(failure, "git", "gh"):
+        from lessonflow.learning.causes.known_git import GIT
 
-        yield from (GIT, GITHUB)
-    from lessonflow.learning.causes.known_data import CONTAINERS
-    from lessonflow.learning.causes.known_stacks import STACKS
-    from lessonflow.learning.causes.known_usage import REJECTED_WORDS
+        yield GIT
+    if not is_red_test and _may_run(failure, "gh"):
+        from lessonflow.learning.causes.known_github import GITHUB
 
-    yield from (STACKS, CONTAINERS, REJECTED_WORDS)
+        yield GITHUB
+    if not failure.only_reads:
+        from lessonflow.learning.causes.known_builds import BUILDS
+        from lessonflow.learning.causes.known_services import CONTAINERS, SERVICES
+        from lessonflow.learning.causes.known_stacks import STACKS
+
+        yield from (STACKS, BUILDS, SERVICES, CONTAINERS)
+    if not is_red_test:
+        from lessonflow.learning.causes.known_usage import REJECTED_WORDS
+
+        yield REJECTED_WORDS
+
+
+def _may_run(failure: Failure, *programs: str) -> bool:
+    """Directly, behind a wrapper such as `rtk git`, or in a process whose command is not known."""
+    return not failure.commands or any(word in programs for words in failure.commands for word in words[:2])

@@ -26,26 +26,51 @@ _SHELL_TOOLS = (
 _PATH_FIELDS = ("file_path", "filePath", "path", "absolute_path", "dir_path", "notebook_path", "target_file", "url")
 
 _COLOURS = Pattern(r"\x1b(?:\[[0-?]{0,40}[ -/]?[@-~]|\][^\x07\x1b\n]{0,200}\x07?|[()].)?")
+# Line patterns start with a newline rather than `^`, which lets the engine skip to the next line.
 _ENVELOPE = Pattern(
-    r"""(?mx)
-      ^(?:Error:\ )?Exit\ [Cc]ode:?\ (-?\d{1,10})                                       # Claude Code, Gemini CLI
-    | ^(?:Process|Command)\ (?:exited|failed)\ with\ (?:exit\ )?code:?\ (-?\d{1,10})    # Codex, Cursor
+    r"""(?x) \n(?:
+      (?:Error:\ )?Exit\ [Cc]ode:?\ (-?\d{1,10})                                        # Claude Code, Gemini CLI
+    | (?:Process|Command)\ (?:exited|failed)\ with\ (?:exit\ )?code:?\ (-?\d{1,10})     # Codex, Cursor
     | <(?:shellId:\ \w{1,40}\ completed|exited)\ with\ exit\ code\ (-?\d{1,10})>        # Copilot
-    | ^(?:Chunk\ ID|Wall\ time|Original\ token\ count|Total\ output\ lines|Process\ Group\ PGID|Background\ PIDs):.*
-    | ^(?:Command:\ .*|Directory:\ .*|(?:Error|Signal|Stdout|Stderr):\ \((?:none|empty)\))
-    | ^(?:Output|Stdout|Stderr):\ ?(?:\(empty\))? | ^\(no\ output\)
-    | </?(?:tool_use_error|untrusted_context|bash_metadata|shell_metadata|error)>"""
+    | (?:Chunk\ ID|Wall\ time|Original\ token\ count|Total\ output\ lines|Process\ Group\ PGID|Background\ PIDs):.*
+    | Command:\ .* | Directory:\ .* | (?:Error|Signal|Stdout|Stderr):\ \((?:none|empty)\) | \(no\ output\)
+    | (?:Output|Stdout|Stderr):\ ?(?:\(empty\))? | Shell\ cwd\ was\ reset\ to\ .*
+    # What a shell's start-up files and shims say before every command, whatever then goes wrong.
+    | (?:\S{1,9}sh:\ )?/\S{0,200}?(?:/\.(?:zshrc|zshenv|zprofile|bashrc|bash_profile|profile)|/shellenv\.sh):
+      (?:\ line\ |[\w.]{1,20}:)?\d{1,6}:.*
+    | (?:\S{1,20}\ warning:\ (?:setlocale|confstr)|pyenv:\ cannot\ rehash|direnv:\ (?:loading|export)|mise\ WARN).*
+    )"""
+)
+_TAGS = Pattern(r"</?(?:tool_use_error|untrusted_context|bash_metadata|shell_metadata|error)>")
+
+# Lines of a log that can quote any message without meaning it.
+_ASIDES = Pattern(
+    r"""(?x) \n[ \t]*+(?:
+      [>\d\ ]{1,16}[|│+-](?:\ |(?=\n)) | [+-]\ \ | at\ \S                  # source, diffs and stack frames
+    | [✓✔√] | \(pass\) | ---\ pass | ===\ run | ok\ | test\ \S++\ \.\.\.\ ok | \S++\ passed   # tests that passed
+    | npm\ warn | compiling\ | downloading\  ).*"""
 )
 _JSON_ENVELOPES = ('{"output":', '{"exitCode":', '{"stdout":', '{"content":', '[{"type":', "MCP tool '")
 _JSON_EXIT_CODE = Pattern(r'"exit_?[cC]ode": ?(-?\d{1,10})')
 _HARNESS_MARKS = ("<tool_use_error>", "exec_command failed", "write_stdin failed", "failed to parse function")
+_HARNESS_WORDS = ("hook", "tool was called", "arguments for tool", "specified a rule")
+_FAILED_TESTS = (
+    "--- fail", "test result: failed", "= failures =", "assertionerror", "(fail)", "\nfailures:", "\nnot ok ",
+    "failed tests", " examples, ",
+)  # fmt: skip
 _ECHOED_TEXT = ("\nString: ", "Failed to find expected lines in ")
 
 
 class Failure:
-    """`text` is what the tool said. `is_shell` means that a shell said it, not the agent's harness in its place."""
+    """`text` is what the tool said, and `gist` the same in lower case, less repeated lines and a log's asides.
 
-    __slots__ = ("command", "commands", "exit_code", "is_shell", "lower", "only_reads", "path", "text", "tool")
+    `is_shell` means that a shell said it, not the agent's harness in its place.
+    """
+
+    __slots__ = (
+        "command", "commands", "exit_code", "gist", "is_brief", "is_shell", "lower", "only_reads", "path", "text",
+        "tool",
+    )  # fmt: skip
 
     def __init__(self, tool: str, tool_input: "str | dict[str, Any]", error: str) -> None:
         self.tool = tool.removeprefix("functions.")
@@ -56,18 +81,30 @@ class Failure:
         self.only_reads = bool(self.commands) and all(map(only_reads, self.commands))
         self.path = "" if is_shell_tool else _path_of(tool_input)
         self.text, self.exit_code = _unwrapped(error)
-        if self.only_reads and self.exit_code is not None and not self.is_brief():
+        self._read(self.text)
+        if self.only_reads and not self.is_brief and not self.may_be_from_harness():
             # The rest is the content of files, which may well quote any error message.
-            self.text = "\n".join(self.complaints())
-        self.lower = self.text.lower()
+            self._read("\n".join(self.complaints()))
+
+    def _read(self, text: str) -> None:
+        self.text, self.lower = text, text.lower()
+        lines = dict.fromkeys(self.lower.split("\n"))
+        self.is_brief = len(lines) <= _BRIEF_LINES
+        self.gist = "\n".join(lines)
+        if self.is_shell and len(lines) > 1:
+            self.gist = _ASIDES.sub("", "\n" + self.gist)
 
     def says(self, cues: tuple[str, ...]) -> bool:
         """Whether the output holds any of these lower-case phrases."""
         return any(map(self.lower.__contains__, cues))
 
-    def is_brief(self) -> bool:
-        """Whether the output is a message rather than a log."""
-        return len(set(self.text.split("\n"))) <= _BRIEF_LINES
+    def may_be_from_harness(self) -> bool:
+        """With no exit status, the command may never have run."""
+        return self.exit_code is None and (self.is_brief or any(map(self.lower[:80].__contains__, _HARNESS_WORDS)))
+
+    def shows_failed_tests(self) -> bool:
+        """Tests ran and failed, so the messages in the output may be what the code under test provoked."""
+        return self.says(_FAILED_TESTS)
 
     def complaints(self) -> list[str]:
         """The lines that the shell or a program of the command signed, and those that call themselves errors."""
@@ -135,6 +172,8 @@ def _unwrapped(error: str) -> tuple[str, int | None]:
     for start in _ECHOED_TEXT:
         error = "".join(error.partition(start)[:2])
     # Splitting leaves the text at every fourth place, and the pattern's three groups between.
-    parts = _ENVELOPE.split(error)
+    parts = _ENVELOPE.split("\n" + (_TAGS.sub("", error) if "<" in error else error))
     codes = [part for place, part in enumerate(parts) if place % 4 and part]
-    return "".join(parts[::4]).strip(), int(codes[0]) if codes else None
+    return "\n".join(filter(None, (part.removeprefix("\n") for part in parts[::4]))).strip(), int(
+        codes[0]
+    ) if codes else None

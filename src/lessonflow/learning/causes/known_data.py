@@ -1,4 +1,4 @@
-"""Wrong assumptions about data, and mistakes with containers and clusters."""
+"""Wrong assumptions about data."""
 
 from lessonflow.learning.causes.failure import Failure
 from lessonflow.learning.causes.signs import Family, Sign
@@ -65,55 +65,5 @@ DATA = Family(
         "Read the schema before you write a query; do not guess table or column names.",
         pattern=r"(?i)no such (?:column|table)|(?:unknown|invalid|referenced) column|unknown_(?:identifier|table)"
         r"|(?:column|relation|table) \S{1,99} (?:of relation \S{1,99} )?does(?: not|n't) exist",
-    ),
-)  # fmt: skip
-
-CONTAINERS = Family(
-    "containers",
-    Sign(
-        "docker-not-running",
-        ("cannot connect to the docker daemon", "failed to connect to the docker api", "docker daemon is not running",
-         "could not find a valid docker environment", "cannot connect to podman"),
-        "docker: the daemon is not running",
-        "Check `docker info` before work that needs containers, and ask the user to start Docker if it fails.",
-        "medium",
-    ),
-    Sign(
-        "docker-socket-denied",
-        ("permission denied while trying to connect to the docker",),
-        "docker: no permission to use the daemon",
-        severity="medium",
-    ),
-    Sign(
-        "container-not-running",
-        ("no such container", "no such service", "is not running"),
-        "docker: no such running container or service",
-        "Take container and service names from `docker ps` or `docker compose ps`, and start the service first.",
-        when=lambda failure: failure.runs("docker", "docker-compose", "podman"),
-    ),
-    Sign(
-        "container-name-taken",
-        ("is already in use by container",),
-        "docker: the container name is taken",
-        "Run throwaway containers with `--rm`, and remove your old container before you reuse its name.",
-    ),
-    Sign(
-        "image-not-found",
-        ("pull access denied", "manifest unknown", "no matching manifest for"),
-        "docker: the image cannot be pulled",
-        "Check that an image's name, tag and platform exist (`docker manifest inspect`) before you use it.",
-    ),
-    Sign(
-        "cluster-unreachable",
-        ("the connection to the server", "kubernetes cluster unreachable", "must be logged in to the server"),
-        "kubectl: the cluster cannot be reached",
-        "Check the current context and its credentials before you run `kubectl` or `helm`.",
-        "medium",
-    ),
-    Sign(
-        "cluster-object-not-found",
-        ("error from server (notfound)",),
-        "kubectl: no such object",
-        "List objects with `kubectl get`, in the right namespace, just before you name one; pod names change.",
     ),
 )  # fmt: skip

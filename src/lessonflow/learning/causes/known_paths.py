@@ -12,6 +12,7 @@ _MISSING = (
     "no such file or directory", "file does not exist", "path does not exist", "directory does not exist",
     "file not found", "no file was found", "cannot find path", "cannot find the path", "cannot find the file",
     "directory not found", "could not open input file", "cannot find module '/", "no such directory", "path not found",
+    "can't read file", "cannot read file", "unable to access jarfile", "cannot find or open", "` does not exist",
 )  # fmt: skip
 _NO_PROJECT_HERE = (
     "could not find `cargo.toml`", "go.mod file not found", "cannot find main module", "not contain main module",
@@ -19,7 +20,7 @@ _NO_PROJECT_HERE = (
     "could not locate gemfile", "no configuration file provided", "could not find package.swift", "there is no pom",
     "not contain a gradle build", "no pubspec.yaml", "could not open input file: artisan", "no justfile found",
     "no `pyproject.toml` found", "not contain an xcode project", "could not find a composer.json",
-    "could not open directory",
+    "could not open directory", "zoxide: no match found", "could not find a flake.nix", "not contain a 'flake.nix'",
 )  # fmt: skip
 _DEPENDENCY_FOLDERS = ("node_modules/", "site-packages/", "/pkg/mod/", ".cargo/registry/", ".nuget/packages/", "/gems/")
 
@@ -46,11 +47,13 @@ def _last_part(path: str) -> str:
 
 
 def _names_missing_path(failure: Failure) -> bool:
-    """Status 2 from `sed` means an unreadable file, even when long output has pushed the message out."""
+    """Status 2 from `sed` or `rg` means an unreadable file, even when long output has pushed the message out."""
     if failure.says(_MISSING):
         return bool(_missing_paths(failure))
-    programs = {words[0] for words in failure.commands} - {"cd", "echo", "printf", "nl"}
-    return failure.exit_code == 2 and programs == {"sed"}
+    if failure.exit_code != 2 or failure.text or "2>" in failure.command:
+        return False
+    programs = {words[0] for words in failure.commands} - {"cd", "echo", "printf", "nl", "pwd"}
+    return bool(programs) and programs <= {"sed", "rg"}
 
 
 def _misses_dependency_file(failure: Failure) -> bool:
@@ -90,7 +93,7 @@ PATHS = Family(
         ("no such file or directory", "enoent"),
         "Shell: a Windows path was mangled",
         "In Git Bash, write Windows paths in quotes with the drive letter and forward slashes.",
-        pattern=r"\b[A-Z]:(?:Users|\\{1,2}[a-z]\\)",
+        pattern=r"[ '][A-Z]:(?:\w[^\s/\\]{2}|\\{1,2}[a-z]\\)",
     ),
     _wrong_directory(_NO_PROJECT_HERE),
     _wrong_directory(

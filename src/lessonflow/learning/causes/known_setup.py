@@ -29,6 +29,14 @@ SETUP = Family(
         r"|directory: \S{0,200}node_modules/\.bin/|node_modules/\.bin/[\w-]+: No such file",
     ),
     Sign(
+        "python-environment-missing",
+        ("venv/bin/", "venv/scripts/"),
+        "Python: there is no such virtualenv or tool in it",
+        "Check that the virtualenv exists in this checkout, with its development tools, before you call into it.",
+        "medium",
+        r"(?i)no such file or directory: \S{0,200}venv/(?:bin|scripts)/|venv/(?:bin|scripts)/[\w.-]+: No such file",
+    ),
+    Sign(
         "program-missing:python",
         _NOT_FOUND,
         "Shell: `python` is not on PATH",
@@ -67,7 +75,7 @@ SETUP = Family(
         "`command -v {name}` tells whether it is there.",
         "medium",
         _MISSING_PROGRAM,
-        lambda failure: "--- fail" not in failure.lower,
+        lambda failure: not failure.shows_failed_tests(),
     ),
     Sign(
         "not-executable",
@@ -84,22 +92,26 @@ SETUP = Family(
         "Build caches under the home directory are not writable from the sandbox. Point the tool's cache (GOCACHE, "
         "UV_CACHE_DIR and the like) at a temporary directory, or ask for permission first.",
         "medium",
-        r"(?i)(?:/\.?caches?/|go-build|modulecache|/\.(?:gradle|npm|m2)/).{0,200}(?:not permitted|read-only|denied)",
+        r"(?i)(?:/\.?caches?/|go-build|modulecache|/\.(?:gradle|npm|m2)/).{0,200}(?:\n +Caused by.{0,99})?"
+        r"(?:not permitted|read-only|denied)"
+        r"|(?:not permitted|read-only file system).{0,40}/(?:\.?caches?|\.gradle|\.npm|\.m2)/",
     ),
     Sign(
         "sandbox-git",
         (".lock': operation not permitted", ".lock': read-only", "fetch_head': operation not",
-         "fetch_head': read-only"),
+         "fetch_head': read-only", "unable to create directory for .git", "unable to create temporary file: operation",
+         "lock config file .git/config: operation", "lock config file .git/config: read-only"),
         "Sandbox: the git directory is read-only",
         "The sandbox cannot write to `.git`. Ask for permission with the first try of a git command that writes.",
         "medium",
     ),
     Sign(
         "sandbox-listen",
-        ("listen eperm", "bind: operation not permitted"),
+        ("listen eperm", "operation not permitted"),
         "Sandbox: opening a port is not permitted",
         "The sandbox cannot open ports. Ask for permission before you start a server, or tests that start one.",
         "medium",
+        r"listen EPERM|\bbind(?:: [Oo]peration not|\()",
     ),
     Sign(
         "sandbox-denied",
@@ -112,6 +124,35 @@ SETUP = Family(
         ("operation not permitted: ps", "ps: operation not permitted", "cannot get process list"),
         "Sandbox: processes cannot be listed",
         "The sandbox hides other processes. Ask for permission before you run `ps` or `pgrep`.",
+    ),
+    Sign(
+        "operation-not-permitted",
+        ("operation not permitted",),
+        "Shell: a sandbox or the system did not permit an operation",
+        severity="medium",
+        when=lambda failure: not failure.shows_failed_tests(),
+    ),
+    Sign(
+        "read-only-file",
+        ("read-only file system",),
+        "Files: the place is read-only",
+        "Do not write to a read-only place. Change the source that a managed file is built from, or ask for access.",
+        "medium",
+        when=lambda failure: not failure.shows_failed_tests(),
+    ),
+    Sign(
+        "macos-privacy",
+        ("not allowed assistive access", "not allowed to send keystrokes", "not authorized to send apple events",
+         "could not create image from"),
+        "macOS: the terminal may not control or record the screen",
+        "The agent's shell lacks macOS's permission to control or capture other apps. Ask the user to check the UI.",
+        "medium",
+    ),
+    Sign(
+        "nested-agent",
+        ("inside another claude code session",),
+        "claude: it does not start inside another session",
+        "`claude` refuses to start from a Claude Code shell. Use a subagent, or give the user the command to run.",
     ),
     Sign(
         "no-network",

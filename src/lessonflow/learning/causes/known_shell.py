@@ -1,10 +1,12 @@
 """Commands that the shell itself could not read, or read otherwise than was meant."""
 
+from lessonflow.lean.patterns import Pattern
 from lessonflow.learning.causes.failure import Failure
 from lessonflow.learning.causes.signs import Family, Sign
 
 _SYNTAX = ("syntax error", "parse error", "unexpected eof", "unmatched ", "bad substitution", "unterminated quoted")
 _SHELL_SAYS = r"(?m)^(?:\S{0,40}sh|\(eval\)):.{0,60}?"
+_SETS_PATH = Pattern(r"(?:^|[\s;])path=|\bfor path in |\bread (?:-r )?(?:\w+ )?path\b")
 
 
 def _kills_by_pattern(failure: Failure) -> bool:
@@ -54,6 +56,21 @@ SYNTAX = Family(
         ("read-only variable: ",),
         "zsh: assigned to a read-only variable",
         "Do not name a shell variable `status`: zsh reserves it. Use a name such as `rc`.",
+    ),
+    Sign(
+        "zsh-path-variable",
+        ("command not found: ",),
+        "zsh: a variable named `path` replaced PATH",
+        "Do not name a shell variable `path`: zsh ties it to PATH.",
+        when=lambda failure: _SETS_PATH.search(failure.command) is not None,
+    ),
+    Sign(
+        "zsh-no-word-splitting",
+        ("command not found: ",),
+        "zsh: a variable holding several words ran as one",
+        "zsh does not split variables into words. Keep a command in a function or an array, not in a string.",
+        pattern=r":\d+: command not found: \S+ \S",
+        when=lambda failure: "$" in failure.command,
     ),
     Sign(
         "zsh-equals-word",
@@ -108,6 +125,18 @@ SYNTAX = Family(
         "This shell is PowerShell: use `;` for `&&`, `$null` for the null device, and here-strings for heredocs.",
     ),
     Sign(
+        "posix-syntax-in-fish",
+        ("fish: unsupported use of", "fish: $? is not", "fish: missing end", "fish: expected a string", "fish: ${"),
+        "fish: the command is written for a POSIX shell",
+        "This shell is fish: run POSIX syntax through `bash -c`.",
+    ),
+    Sign(
+        "powershell-variable-in-bash",
+        ("extglob.",),
+        "Shell: bash expanded a PowerShell variable",
+        "Single-quote a script that bash hands to PowerShell, or put it in a file; bash expands `$_` in double quotes.",
+    ),
+    Sign(
         "powershell-syntax",
         ("parsererror",),
         "PowerShell: the command does not parse",
@@ -130,8 +159,9 @@ SYNTAX = Family(
     ),
     Sign(
         "sudo-needs-password",
-        ("sudo: a password is required", "sudo: a terminal is required", "sudo: no tty", "no new privileges"),
-        "sudo: it cannot ask for a password",
+        ("sudo: a password is required", "sudo: a terminal is required", "sudo: no tty", "no new privileges",
+         "be run as root", "interactive authentication required"),
+        "sudo: root is needed, and no password can be asked for",
         "`sudo` does not work in the agent's shell. Do without it, or give the user the command to run.",
         "medium",
     ),

@@ -1,4 +1,4 @@
-"""Mistakes with language toolchains and package managers. They count even when a build or test run reports them."""
+"""Mistakes with Python, Node and package managers. They count even when a build or test run reports them."""
 
 from lessonflow.learning.causes.signs import Family, Sign
 
@@ -13,7 +13,7 @@ STACKS = Family(
         "Not every Python here can import `{name}`. Run Python through the project's environment (its virtualenv, "
         "`uv run` or the like), and check that it has the module before you rely on it.",
         "medium",
-        r"(?m)No module named '?(\w+)'?$",
+        r"(?m)No module named '?(\w+)'?\)?$",
     ),
     Sign(
         "python-console-encoding",
@@ -52,6 +52,13 @@ STACKS = Family(
          "top-level await is currently not supported"),
         "Node: ES modules and CommonJS were mixed",
         "Match a script to its module type: `import` and top-level `await` in `.mjs` or `.mts`, `require` in `.cjs`.",
+    ),
+    Sign(
+        "node-native-module",
+        ("compiled against a different node.js version", "could not locate the bindings file"),
+        "Node: a native module is not built for this runtime",
+        "Use the Node version that the project pins, and rebuild native modules after you change it.",
+        "medium",
     ),
     Sign(
         "wrong-package-manager:{name}",
@@ -97,7 +104,8 @@ STACKS = Family(
         ("unsupported engine", "you are using node", "must install or update .net", "go.mod requires go",
          "your ruby version is", "requires rustc", "requires a different python", "unsupported class file major",
          "invalid source release", "netsdk1045", "unable to locate a java runtime", "java_home is",
-         "compatible .net sdk was not found", "require a php version"),
+         "compatible .net sdk was not found", "require a php version", "does not match go tool version",
+         "used to build golangci-lint", "no version is set for", "plugin requires java"),
         "Toolchain: the active version is not the one the project needs",
         "Activate the toolchain version that the project pins before you build or test.",
         "medium",
@@ -109,145 +117,5 @@ STACKS = Family(
         "Toolchain: this directory's configuration is not trusted yet",
         "A new clone or worktree needs its tool configuration trusted (`mise trust`, `direnv allow`) before first use.",
         "medium",
-    ),
-    Sign(
-        "go-modules-untidy",
-        ("missing go.sum entry", "updates to go.mod needed", "no required module provides package",
-         "inconsistent vendor"),
-        "go: go.mod or go.sum is out of date",
-        "Run `go mod tidy` (and `go mod vendor`, if the project vendors) after you change imports.",
-    ),
-    Sign(
-        "go-build-tags",
-        ("build constraints exclude all go files",),
-        "go: the package needs a build tag",
-        "Look at a package's `//go:build` lines and pass the matching `-tags` when you test, vet or build it.",
-    ),
-    Sign(
-        "no-tests-selected",
-        ("no test files found", "did not match any test files", "no tests found, exiting", "no test matches the given"),
-        "Tests: the filter selects no test",
-        "Check a test's path or name, relative to the package that runs it, before you filter on it.",
-    ),
-    Sign(
-        "cargo-test-one-filter",
-        ("usage: cargo test", "usage: cargo.exe test"),
-        "cargo test: it takes one name filter",
-        "`cargo test` takes a single name filter. Put further filters, and the test harness's options, after `--`.",
-        pattern="unexpected argument",
-    ),
-    Sign(
-        "cargo-unknown-target",
-        ("no library targets found", "no test target named", "no bin target named", "which binary to run"),
-        "cargo: no such target",
-        "Look up a package's targets in its Cargo.toml before you pass `--lib`, `--bin` or `--test`.",
-    ),
-    Sign(
-        "ruby-gems-missing",
-        ("bundler::gemnotfound", "run `bundle install`", "you have already activated", "could not find 'bundler'"),
-        "Ruby: the bundle is not installed or not in use",
-        "Run `bundle install` with the project's Ruby first, and start Ruby tools with `bundle exec`.",
-        "medium",
-    ),
-    Sign(
-        "php-dependencies-missing",
-        ("vendor/autoload.php): failed to open", "could not open input file: vendor/"),
-        "PHP: the project's dependencies are not installed",
-        "Run `composer install` first in a fresh clone or worktree.",
-        "medium",
-    ),
-    Sign(
-        "dotnet-not-restored",
-        ("netsdk1004",),
-        "dotnet: the packages are not restored",
-        "Run `dotnet restore` before you build with `--no-restore`.",
-    ),
-    Sign(
-        "dotnet-project-ambiguous",
-        ("msb1011", "msb1008"),
-        "dotnet: it needs exactly one project or solution",
-        "Name one project or solution file in each `dotnet` command.",
-    ),
-    Sign(
-        "output-file-locked",
-        ("being used by another process", "msb3027"),
-        "Build: a running process holds the file",
-        "Stop the running app before you rebuild it, and run one build at a time.",
-    ),
-    Sign(
-        "xcode-destination",
-        ("unable to find a device matching", "unable to find a destination matching"),
-        "xcodebuild: no such simulator",
-        "Take the `-destination` from `xcrun simctl list devices available`; do not guess a device name.",
-    ),
-    Sign(
-        "xcode-scheme",
-        ("does not contain a scheme named", "is not currently configured for the"),
-        "xcodebuild: no such scheme for this action",
-        "Take the scheme from `xcodebuild -list`.",
-    ),
-    Sign(
-        "xcode-not-selected",
-        ("requires xcode, but active", "no such module 'xctest'"),
-        "Xcode: only the command line tools are active",
-        "`xcodebuild` and XCTest need the full Xcode toolchain; point `DEVELOPER_DIR` at it.",
-    ),
-    Sign(
-        "android-sdk-missing",
-        ("sdk location not found",),
-        "Gradle: the Android SDK was not found",
-        "Set `ANDROID_HOME`, or add `local.properties`, before you run Gradle in a fresh clone or worktree.",
-        "medium",
-    ),
-    Sign(
-        "nix-untracked-file",
-        ("is not tracked by git", "-source/"),
-        "nix: the flake cannot see an untracked file",
-        "`git add` new files before you evaluate or build a flake; Nix sees only tracked files.",
-        pattern=r"is not tracked by Git|/nix/store/\w+-source/\S{1,200}'(?: does not exist|: No such file)",
-    ),
-    Sign(
-        "nix-unknown-attribute",
-        ("does not provide attribute",),
-        "nix: the flake has no such output",
-        "Take output names from `nix flake show`.",
-    ),
-    Sign(
-        "terraform-not-initialised",
-        ('run "terraform init"', 'run "tofu init"'),
-        "terraform: the directory is not initialised",
-        "Run `init` in a directory first, and again after its modules or providers change.",
-    ),
-    Sign(
-        "linter-already-running",
-        ("parallel golangci-lint is running",),
-        "golangci-lint: another run is in progress",
-        "Run one `golangci-lint` at a time, across worktrees too, or pass `--allow-parallel-runners`.",
-    ),
-    Sign(
-        "database-not-running",
-        ("is the server running", "can't reach database server", "can't connect to local mysql", ":5432", ":6379"),
-        "Database: the server is not running",
-        "Start the project's database, and wait until it accepts connections, before you run what needs it.",
-        "medium",
-        r"(?i)is the server running|can't reach database|can't connect to local|refused.{0,30}:(?:5432|6379)",
-    ),
-    Sign(
-        "migrations-pending",
-        ("migrations are pending", "target database is not up to date"),
-        "Database: migrations are pending",
-        "Apply pending migrations, to the test database too, before you run the app or its tests.",
-    ),
-    Sign(
-        "variable-missing:{name}",
-        ("environment variable", "missing ", "not set", "must be set", "is required", "unbound variable"),
-        "Environment: `{name}` is not set",
-        "Load the project's environment, so that `{name}` is set, before you run commands that need it.",
-        "medium",
-        r"(?m)^(?:[\w ]{0,30}(?i:error): )?(?:[Mm]issing[a-z ]{0,40}|Environment variable not found):? [`'\"]?"
-        r"([A-Z]+_[A-Z_\d]+)\b"
-        r"|^(?!.{0,60}(?i:warn)).{0,60}?\b([A-Z]+_[A-Z_\d]+)[`'\":]? (?:env\w* var\w* )?"
-        r"(?:(?:is )?not set|must be set|is required|unbound variable)"
-        r"|\b[Ss]et(?:ting)? the `?([A-Z]+_[A-Z_\d]+)`? environment variable",
     ),
 )  # fmt: skip

@@ -7,6 +7,7 @@ _BAD_ARGUMENTS = (
     "missing required parameter", "must have required property", "validation error for", "validation errors for",
     "invalid params", "invalid parameters", "invalid tool parameters",
 )  # fmt: skip
+_DENIED = ("blocked by policy", "permission to use bash with command", "denied by policy", "specified a rule which")
 
 HARNESS = Family(
     "tooling",
@@ -30,8 +31,15 @@ HARNESS = Family(
         "Do not ask for escalated permissions when the approval policy forbids it; run the command without them.",
     ),
     Sign(
+        "command-denied:rm",
+        _DENIED,
+        "Shell: a permission rule denies this use of `rm`",
+        severity="medium",
+        when=lambda failure: failure.runs("rm"),
+    ),
+    Sign(
         "command-denied:{command}",
-        ("blocked by policy", "permission to use bash with command", "denied by policy", "specified a rule which"),
+        _DENIED,
         "Shell: a permission rule denies this use of `{command}`",
         severity="medium",
         when=lambda failure: bool(failure.commands),
@@ -154,14 +162,14 @@ ARGUMENTS = Family(
         pattern=r"required parameter `(\w+)` is missing"
         r"""|(?:missing field|required (?:parameter:|property)) [`']?(\w+)"""
         r"""|"path": \[\s*"(\w+)"\s*\],\s*"message": "(?:Required|[^"]{0,60}received undefined)"""
-        r"""|(?m:^)(\w+)\n +(?:Field required|Missing required)|Missing key\s+at \["(\w+)""",
+        r"""|(?m:^)(\w+)\n +(?:Field required|Missing required)|Missing key\s+at \["(\w+)|- (\w+): Missing key""",
     ),
     Sign(
         "argument-type:{tool}:{name}",
         _BAD_ARGUMENTS,
         "{tool}: the `{name}` parameter has the wrong type or value",
         "Give `{tool}` its `{name}` as the JSON type and range that its schema states; numbers and lists go unquoted.",
-        pattern=r'parameter `(\w+)` type is expected|"path": \[\s*"(\w+)"|params/(\w+) must',
+        pattern=r'parameter `(\w+)` type is expected|"path": \[\s*"(\w+)"|params/(\w+) must|\sat \["(\w+)',
     ),
     Sign(
         "argument-unknown:{tool}:{name}",

@@ -118,6 +118,12 @@ USAGE = Family(
         "This is BSD `sed`: write `sed -i ''` to edit in place and avoid GNU extensions, or use the edit tool.",
     ),
     Sign(
+        "bsd-head",
+        ("head: illegal line count",),
+        "head: BSD head takes no negative count",
+        "This is BSD `head`: drop last lines with `sed '$d'`, not with a negative count.",
+    ),
+    Sign(
         "sed-expression",
         ("sed: -e expression",),
         "sed: the expression does not parse",
@@ -137,13 +143,13 @@ USAGE = Family(
         ("arg(s), received", "too many arguments", "unexpected argument", "unrecognized arguments", "unknown argument",
          "unexpected extra argument"),
         "{command}: an argument is not accepted",
-        when=lambda failure: failure.is_brief() or "usage:" in failure.lower,
+        when=lambda failure: failure.is_brief or "usage:" in failure.lower,
     ),
     Sign(
         "argument-required:{command}",
         ("arguments are required", "required arguments were not", "required flag", "missing required argument",
          "missing option", "missing argument", "requires an argument", "needs an argument", "required option"),
         "{command}: a required argument is missing",
-        when=lambda failure: failure.is_brief() or "usage:" in failure.lower,
+        when=lambda failure: failure.is_brief or "usage:" in failure.lower,
     ),
 )  # fmt: skip

@@ -12,6 +12,7 @@ _CALLED_OFF = (
     "tool execution aborted", "operation was aborted", "operation cancelled", "requested permissions to",
     "requires approval", "require approval", "tool permission request failed", "permission for this",
     "streaming fallback", "rejected due to unacceptable risk", "exit plan mode?", "answer questions?", "plan rejected",
+    "haven't granted it", "request interrupted", "user doesn't want",
 )  # fmt: skip
 _SIGNALLED = (130, 137, 141, 143, 144, -1)
 _OUTAGES = (
@@ -20,7 +21,8 @@ _OUTAGES = (
     "econnreset", "connection reset", "socket hang up", "connection closed", "transport closed", "deadline exceeded",
     "temporarily unavailable", "unknown process id", "posix_spawn", "bad credentials", "failed to connect to",
     "couldn't connect to server", "connection refused", "econnrefused", "internal error", "stream error",
-    "api error: 5", "limit reached", "not connected", "extension connected",
+    "api error: ", "limit reached", "not connected", "extension connected", "hit your limit", "usage limit",
+    "status code 402", "unexpected eof", "tls handshake", "fetch failed", "has been closed", "session not found",
 )  # fmt: skip
 
 # What test runners, compilers and linters print when they did their job and found something.
@@ -28,12 +30,15 @@ _REPORTS = (
     "--- fail", "\nfail\t", "[build failed]", "test result: failed", "could not compile", "error[e", "panicked at",
     "= failures =", "short test summary", "assertionerror", "assertion failed", "failed (failures", "failed (errors",
     "(fail)", "(pass)", "expect(", "test files ", "test suites:", "tests failed", "test failed", " fail  ", "\nnot ok ",
-    "error ts", "problems (", "problem (", "code style issues", "formatter would", "would reformat", "\ndiff in ",
+    "error ts", "problems (", "problem (", "code style issues", "formatter would", "would reformat", "diff in /",
     "build failed", "build failure", "compilation failed", "compilation error", "error cs", "failed!  -", "failures:",
     "failures!", " examples, ", " assertions, ", "offenses detected", "undefined reference", "conflict (",
     "could not apply", "stash entry is kept", "automatic merge failed", "not possible to fast-forward",
-    "cannot be cleanly created", "✓ ", "while evaluating", "[setup failed]",
+    "cannot be cleanly created", "while evaluating", "while calling the", "hash mismatch", "error: builder for",
+    "cannot build '/nix", "[setup failed]", "- hook id: ", "^-- sc", ": trailing whitespace.", "needs merge",
+    "unmerged files", "must edit all merge conflicts", "vulnerabilit",
 )  # fmt: skip
+_NOT_STARTED = ("directory not found", "main module", "go.mod file not found", ": lstat ")
 _DIAGNOSTIC = Pattern(r"(?m)\.[a-z]{1,6}[:(]\d{1,6}[:,]\d{1,4}(?:\)?:? |:$)|\.[a-z]{1,6}:\d{1,6}: (?:error|warning)")
 
 _CHECKERS = (
@@ -52,9 +57,15 @@ _PROBES = (
     "which", "command", "type", "where", "git rev-parse", "git ls-files", "git check-ignore", "git config", "git grep",
     "git cat-file", "git describe", "npm view", "npm whoami", "npm ls", "npm info", "pnpm view", "pip show",
     "gh auth status", "tmux has-session", "tmux capture-pane", "tmux kill-session", "docker info", "brew list",
+    "brew info", "defaults read", "systemctl status", "systemctl is-active", "systemctl is-enabled", "launchctl list",
+    "launchctl print", "docker inspect", "git show-ref", "git ls-remote", "git merge-base", "git symbolic-ref",
+    "git remote get-url", "uv pip show", "killall", "ping", "nc", "readlink", "printenv", "dpkg", "getent",
 )  # fmt: skip
 _PROBING_OPTIONS = ("--help", "--version", "help", "version")
-_ABSENT = ("no pull requests found", "nothing to commit", "no checks reported")
+_ABSENT = ("no pull requests found", "nothing to commit", "no checks reported", "no stash entries", "no such process")
+# Branches, tags and commits come and go, so a miss says nothing about the next one.
+_PASSING_STATES = ("unknown revision", "couldn't find remote ref", "remote ref does not exist", "bad object",
+                   "known to git", "error: branch '", "not something we can merge")  # fmt: skip
 _OPTIONAL_FILES = ("MEMORY.md",)
 
 
@@ -70,8 +81,8 @@ def work(reason: str) -> Cause:
 
 def called_off(failure: Failure) -> Cause | None:
     """A person or the agent's harness stopped the call."""
-    opening = failure.lower[:400]
-    if any(map(opening.__contains__, _CALLED_OFF)) and not (failure.is_shell and failure.exit_code in (1, 2)):
+    ran_to_its_end = failure.is_shell and failure.exit_code in (1, 2)
+    if not ran_to_its_end and any(map(failure.lower[:400].__contains__, _CALLED_OFF)):
         return noise("the call was refused or cancelled")
     return None
 
@@ -87,7 +98,7 @@ def probe(failure: Failure) -> Cause | None:
 
 def report(failure: Failure) -> Cause | None:
     """The output is the report of a test runner, compiler, linter or merge."""
-    if failure.only_reads:
+    if failure.only_reads or (failure.is_brief and failure.says(_NOT_STARTED)):
         return None
     if failure.says(_REPORTS) or ("syntaxerror" not in failure.lower and _DIAGNOSTIC.search(failure.text)):
         return work("a test, build, check or merge found a problem")
@@ -102,8 +113,8 @@ def outage(failure: Failure) -> Cause | None:
 
 def check(failure: Failure) -> Cause | None:
     """The log of a command that builds, tests or runs the project's own code is about that code."""
-    is_log = not failure.is_brief() or failure.runs("gh")
-    return work("a test, build or check failed") if is_log and any(map(_checks, failure.commands)) else None
+    is_log = not failure.is_brief or failure.runs("gh")
+    return work("a test, build or check failed") if is_log and any(map(is_check, failure.commands)) else None
 
 
 def answer(failure: Failure) -> Cause | None:
@@ -112,7 +123,7 @@ def answer(failure: Failure) -> Cause | None:
         return noise("the process was stopped")
     if failure.only_reads and not failure.complaints():
         return noise("a search or comparison answered no")
-    return noise("there was nothing to find") if failure.says(_ABSENT) else None
+    return noise("there was nothing to find") if failure.says(_ABSENT + _PASSING_STATES) else None
 
 
 def _asks_only(failure: Failure) -> bool:
@@ -122,7 +133,8 @@ def _asks_only(failure: Failure) -> bool:
     if words[-1] in _PROBING_OPTIONS:
         return failure.says(("command not found", "unknown command", "unrecognized", "not recognized", "usage:"))
     labels = [label_of(words) for words in failure.commands if words[0] not in BYSTANDERS]
-    return bool(labels) and all(label[0] in _PROBES or " ".join(label) in _PROBES for label in labels)
+    asks = all(label[0] in _PROBES or " ".join(label) in _PROBES for label in labels)
+    return bool(labels) and asks and not failure.says(("not permitted", "usage:"))
 
 
 def _is_survey(failure: Failure) -> bool:
@@ -135,7 +147,8 @@ def _is_survey(failure: Failure) -> bool:
     return len(operands) > 1 or "2>" in failure.command or "||" in failure.command
 
 
-def _checks(words: list[str]) -> bool:
+def is_check(words: list[str]) -> bool:
+    """Whether a command builds, tests or runs the project's own code."""
     label = label_of(words)
-    joined = "" if label[0] == "test" else " ".join(label)
+    joined = "" if label[0] == "test" else " ".join(word for word in label if word not in ("checkout", "inspect"))
     return label[0] in _CHECKERS or joined.startswith(_RUNNING) or any(word in joined for word in _CHECKING_WORDS)

@@ -15,12 +15,14 @@ BYSTANDERS = (
 _READERS = (
     "grep", "egrep", "rg", "diff", "cmp", "test", "[", "[[", "ls", "find", "fd", "which", "type", "command", "where",
     "pgrep", "pkill", "kill", "ps", "lsof", "stat", "printenv", "false", "true", "cat", "head", "tail", "wc", "cd",
-    "pwd", "echo", "printf", "sed", "nl", "sort", "uniq", "cut", "tr", "sleep",
+    "pwd", "echo", "printf", "sed", "nl", "sort", "uniq", "cut", "tr", "sleep", "tree", "du", "file",
+    "journalctl", "bat", "basename", "dirname", "column", "strings",
 )  # fmt: skip
-_GIT_READERS = ("diff", "show", "log", "grep", "status", "blame")
+_GIT_READERS = ("diff", "show", "log", "grep", "status", "blame", "ls-files", "ls-tree", "rev-parse")
 _LAUNCHERS = (
     "npx", "bunx", "pnpx", "uvx", "xcrun", "npm exec", "pnpm exec", "pnpm dlx", "yarn dlx", "bun x", "uv run",
-    "poetry run", "pipenv run", "pipx run", "bundle exec", "python -m", "python3 -m", "py -m",
+    "poetry run", "pipenv run", "pipx run", "bundle exec", "python -m", "python3 -m", "py -m", "go tool",
+    "mise exec", "mise x",
 )  # fmt: skip
 _OPTIONS_WITH_VALUE = (
     "-C", "-c", "-R", "-F", "-n", "-f", "-p", "--repo", "--filter", "--prefix", "--cwd", "--dir", "--with", "--project",

@@ -36,7 +36,7 @@ class Sign:
         self.summary = summary
         self.prevention = prevention
         self.severity = severity
-        self.pattern = pattern
+        self.pattern = Pattern(pattern) if pattern else None
         self.when = when
 
     def name_in(self, failure: Failure) -> str | None:
@@ -45,7 +45,7 @@ class Sign:
             return None
         if not self.pattern:
             return ""
-        match = Pattern(self.pattern).search(failure.text)
+        match = self.pattern.search(failure.text)
         return match and (match[match.lastindex] if match.lastindex else "")
 
 
@@ -63,9 +63,10 @@ class Family:
         self.typed = typed
 
     def __call__(self, failure: Failure) -> Cause | None:
+        gist = failure.gist
         for sign in self.signs:
             for cue in sign.cues:
-                if cue in failure.lower:
+                if cue in gist:
                     name = sign.name_in(failure)
                     if name is not None and (not self.typed or name.lstrip("-") in failure.command):
                         return self._cause(sign, failure, name)
@@ -74,6 +75,8 @@ class Family:
 
     def _cause(self, sign: Sign, failure: Failure, name: str) -> Cause:
         """A word that is no plain token still tells lessons apart, but is not shown and earns no prevention."""
+        if "{" not in sign.key:
+            return Cause("lesson", sign.key, sign.summary, self.category, sign.severity, sign.prevention)
         label = failure.label(name)
         site = failure.path.partition("://")[2].partition("/")[0].rpartition("@")[2]
         fields = {"tool": failure.tool_label(), "program": label[:1], "command": label, "site": [site], "name": [name]}
