@@ -30,15 +30,20 @@ def write_text(project: Project, name: str, text: str) -> bool:
     return True
 
 
+def newline_in(text: str) -> str:
+    """The file's line end. A lone CR is one only where there is no other, since it also comes with progress bars."""
+    return "\r\n" if "\r\n" in text else "\r" if "\r" in text and "\n" not in text else "\n"
+
+
 def block_in(text: str, name: str) -> str | None:
     """What stands between the markers of this name, with LF line ends."""
     found = _block(text, name)
-    return found["body"].replace("\r\n", "\n").strip("\n") if found else None
+    return found["body"].replace(newline_in(text), "\n").strip("\n") if found else None
 
 
 def with_block(text: str, name: str, body: str | None, *, at_top: bool = False) -> str:
     """`text` with the named block set to `body`, or removed for None. Adding and removing one restores the text."""
-    newline = "\r\n" if "\r\n" in text else "\n"
+    newline = newline_in(text)
     block = f"<!-- lessonflow:{name} -->\n{body}\n<!-- /lessonflow:{name} -->\n".replace("\n", newline)
     if found := _block(text, name):
         before, after = text[: found.start()], text[found.end() :]
@@ -54,7 +59,7 @@ def with_block(text: str, name: str, body: str | None, *, at_top: bool = False) 
 def _block(text: str, name: str) -> re.Match[str] | None:
     opening, closing = (re.escape(f"<!-- {slash}lessonflow:{name} -->") for slash in ("", "/"))
     # An opening marker whose partner was deleted must not swallow people's text up to the next block's end.
-    return re.search(rf"(?s){opening}(?P<body>(?:(?!{opening}|{closing}).)*+){closing}[ \t]*(?:\r?\n)?", text)
+    return re.search(rf"(?s){opening}(?P<body>(?:(?!{opening}|{closing}).)*+){closing}[ \t]*\r?\n?", text)
 
 
 def _inside(project: Project, name: str) -> Path:

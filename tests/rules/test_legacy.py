@@ -29,12 +29,13 @@ def test_an_entry_is_one_failure():
     "saved",
     [
         FILE.replace("\n", "\r\n"),
+        FILE.replace("\n", "\r"),
         "\ufeff" + FILE.partition("\n\n")[2],
         FILE.rstrip("\n"),
         FILE.replace(")\n", ")\n\n"),
         FILE.replace("### Error", "### ERROR").replace("**Status:** RESOLVED", "**status**: resolved"),
     ],
-    ids=["crlf", "bom", "no-last-newline", "blank-lines", "other-case"],
+    ids=["crlf", "cr", "bom", "no-last-newline", "blank-lines", "other-case"],
 )
 def test_the_way_a_file_was_saved_makes_no_difference(saved):
     assert events_in(saved) == events_in(FILE)

@@ -73,7 +73,7 @@ def test_the_rest_of_the_file_stays(project, theirs):
     assert refresh(project) == theirs
 
 
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_an_edit_resolves_the_lesson_once(project, newline):
     lesson_id = seed(project, 1)
     put(LESSONS, refresh(project).replace("Status:** NEEDS_FIX", f"Status:** {ADVICE}").replace("\n", newline))

@@ -14,6 +14,7 @@ from lessonflow.journal.events import Event
 from lessonflow.journal.failures import failure_event
 from lessonflow.lean.digest import digest
 from lessonflow.rules.entry_text import FIELD
+from lessonflow.worktree import newline_in
 
 _HEADING = re.compile(r"(?i)\ufeff?###[ \t]+error:(.*)")
 _SECTION = re.compile(r"#{1,3} \S")
@@ -43,6 +44,8 @@ def events_in(text: str) -> list[Event]:
 
 
 def raw_entries(text: str) -> list[RawEntry]:
+    if newline_in(text) == "\r":
+        text = text.replace("\r", "\n")  # Every offset stays as it is.
     lines = list(_lines(text))
     starts = list(_starts(lines))
     spans = [_own_lines(lines[start:end]) for start, end in zip(starts, [*starts[1:], None], strict=False)]

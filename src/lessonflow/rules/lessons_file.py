@@ -12,7 +12,7 @@ from lessonflow.rules.limits import LessonsLimits
 from lessonflow.rules.plain import tokens_in
 from lessonflow.rules.read_back import BLOCK, LESSONS_FILE, in_conflict, read_back
 from lessonflow.rules.written import Written
-from lessonflow.worktree import block_in, read_text, with_block, write_text
+from lessonflow.worktree import block_in, newline_in, read_text, with_block, write_text
 
 _HEADER = (
     "## Lessons learned in this project",
@@ -74,4 +74,4 @@ def _with_notes_kept(text: str) -> str:
     """Whatever else someone wrote inside our block moves to the end of the file."""
     _, strays = parsed(block_in(text, BLOCK) or "")
     notes = "\n".join(line for line in strays if line.strip() not in _HEADER).strip("\n")
-    return text + f"\n{notes}\n".replace("\n", "\r\n" if "\r\n" in text else "\n") if notes.strip() else text
+    return text + f"\n{notes}\n".replace("\n", newline_in(text)) if notes.strip() else text

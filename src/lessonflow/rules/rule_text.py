@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from lessonflow.rules.plain import plain, unescaped
 from lessonflow.rules.read_back import LESSONS_FILE
 from lessonflow.rules.rule import Rule
-from lessonflow.worktree import block_in, with_block
+from lessonflow.worktree import block_in, newline_in, with_block
 
 RULES_FOLDER = ".claude/rules"
 RESERVED_FILES = (LESSONS_FILE, f"{RULES_FOLDER}/lessonflow.md")
@@ -40,7 +40,7 @@ def tagged_items(file: str, text: str) -> dict[str, str]:
         text = with_block(text, "rules", None)  # It is often a link to AGENTS.md, whose rules are copies.
     elif file in AGENT_FILES.values():
         text = with_block(text, "critical", None)
-    return {_tag(item): item for item in _ITEM.findall(text.replace("\r\n", "\n")) if _tag(item)}
+    return {_tag(item): item for item in _ITEM.findall(text.replace(newline_in(text), "\n")) if _tag(item)}
 
 
 def with_rules(
