@@ -16,7 +16,9 @@ class Limits(Table):
 
 
 def test_the_environment_overrides_the_project_section(project, monkeypatch):
-    config_file(project).write_text(f'\ufeff[projects."{project.name}".redmine]\r\nURL = "a"\r\nproject = "b"\r\n')
+    config_file(project).write_text(
+        f'\ufeff[projects."{project.name.upper()}".redmine]\r\nURL = "a"\r\nproject = "b"\r\n'
+    )
     monkeypatch.setenv("LESSONFLOW_REDMINE__URL", "c")
     monkeypatch.setenv("API_KEY", "not ours")
     settings = RedmineSettings.of(project)
@@ -51,7 +53,7 @@ def test_a_misspelt_setting_is_named_and_its_value_is_not(project):
 
 def test_thresholds_come_from_the_repository(project, repo):
     assert Limits.of(project).days == 3
-    (repo / "lessonflow.toml").write_text("\ufeff[limits]\r\ndays = 9\r\n")
+    (repo / "lessonflow.toml").write_text("\ufeff[Limits]\r\nDays = 9\r\n")
     assert Limits.of(project).days == 9
 
 

@@ -73,7 +73,8 @@ def configured(project: Project) -> dict[str, dict[str, Any]]:
     names = {project.name, *former_names(project)}
     sections: dict[str, dict[str, Any]] = {}
     for name, tables in _tables(read_toml(config_file(project)).get("projects", {}), project):
-        if name in names or (os.path.isabs(folder := os.path.expanduser(name)) and _holds(folder, project)):
+        folder = os.path.expanduser(name)
+        if names & {name, name.lower()} or (os.path.isabs(folder) and _holds(folder, project)):
             for section, values in _tables(tables, project):
                 sections.setdefault(section.lower(), {}).update({key.lower(): value for key, value in values.items()})
     return sections

@@ -24,10 +24,10 @@ class Table:
     @classmethod
     def of(cls, project: Project) -> Self:
         file = Path(project.root, "lessonflow.toml")
-        values = read_toml(file).get(cls.table, {})
+        values = _lowered(read_toml(file)).get(cls.table, {})
         if not isinstance(values, dict):
             raise LessonflowError(f"{file}: {cls.table} must be a [table]")
-        defaults = dataclasses.asdict(cls())
+        defaults, values = dataclasses.asdict(cls()), _lowered(values)
         for key, value in values.items():
             if key not in defaults:
                 raise LessonflowError(f"{file}: [{cls.table}] has no {key}; it takes {', '.join(defaults)}")
@@ -45,3 +45,7 @@ def read_toml(file: Path) -> dict[str, Any]:
         return tomllib.loads(file.read_text(encoding="utf-8-sig"))
     except ValueError as error:
         raise LessonflowError(f"{file} is not valid UTF-8 TOML: {error}") from None
+
+
+def _lowered(table: dict[str, Any]) -> dict[str, Any]:
+    return {key.lower(): value for key, value in table.items()}

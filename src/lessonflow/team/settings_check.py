@@ -34,7 +34,7 @@ def mistakes_in_settings(project: Project) -> Iterator[str]:
         yield f"{file} has {name} outside any project; move it under {header_of(project)}"
     yield from _unknown(configured(project), sections, str(file))
     tables = {table.table: table for table in Table.__subclasses__()}
-    yield from _unknown(read_toml(Path(project.root, "lessonflow.toml")), tables, "lessonflow.toml")
+    yield from _unknown(map(str.lower, read_toml(Path(project.root, "lessonflow.toml"))), tables, "lessonflow.toml")
     for read in [*(section.of for section in sections.values()), *(table.of for table in tables.values())]:
         try:
             read(project)
