@@ -1,7 +1,6 @@
 """Write docs/commands.md and docs/settings.md from the code. A test fails while they are out of date."""
 
 import argparse
-import dataclasses
 import json
 import os
 from collections.abc import Iterator
@@ -72,8 +71,7 @@ def settings() -> Iterator[str]:
         yield f"### {name}\n\n" + _table(("Key", "Default", "Meaning"), rows)
     yield _THRESHOLDS
     for table in sorted(Table.__subclasses__(), key=lambda one: one.table):
-        fields = dataclasses.fields(table)
-        rows = [(f"`{one.name}`", _shown(getattr(table(), one.name)), one.metadata["description"]) for one in fields]
+        rows = [(f"`{key}`", _shown(one.default), one.description) for key, one in table.options().items()]
         yield f"### [{table.table}]\n\n" + _table(("Key", "Default", "Meaning"), rows)
 
 

@@ -1,5 +1,3 @@
-import dataclasses
-
 import pytest
 
 from lessonflow.errors import LessonflowError
@@ -9,7 +7,6 @@ from lessonflow.thresholds import Table, option
 from support.repos import git, make_repository
 
 
-@dataclasses.dataclass(frozen=True)
 class Limits(Table):
     table = "limits"
     days: int = option(3, "Days.")

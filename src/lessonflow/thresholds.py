@@ -1,8 +1,7 @@
 """Thresholds and status names from the repository's `lessonflow.toml`. Nothing here can send data anywhere."""
 
-import dataclasses
 from pathlib import Path
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar, cast
 
 from lessonflow.errors import LessonflowError
 from lessonflow.project import Project
@@ -10,16 +9,27 @@ from lessonflow.project import Project
 T = TypeVar("T")
 
 
+class Option(NamedTuple):
+    default: Any
+    description: str
+
+
 def option(default: T, description: str) -> T:
     """A field of a `Table`. A value in the file must have the type of the default."""
-    return dataclasses.field(default_factory=lambda: default, metadata={"description": description})
+    return cast(T, Option(default, description))
 
 
-@dataclasses.dataclass(frozen=True)
 class Table:
-    """One `[table]` of lessonflow.toml. Pydantic would take the quick commands three times their budget."""
+    """One `[table]` of lessonflow.toml. Importing pydantic, or even dataclasses, would slow the quick commands."""
 
     table: ClassVar[str]
+
+    def __init__(self, **values: object) -> None:
+        vars(self).update({key: one.default for key, one in self.options().items()} | values)
+
+    @classmethod
+    def options(cls) -> dict[str, Option]:
+        return {key: one for key, one in vars(cls).items() if isinstance(one, Option)}
 
     @classmethod
     def of(cls, project: Project) -> Self:
@@ -27,7 +37,7 @@ class Table:
         values = _lowered(read_toml(file)).get(cls.table, {})
         if not isinstance(values, dict):
             raise LessonflowError(f"{file}: {cls.table} must be a [table]")
-        defaults, values = dataclasses.asdict(cls()), _lowered(values)
+        defaults, values = vars(cls()), _lowered(values)
         for key, value in values.items():
             if key not in defaults:
                 raise LessonflowError(f"{file}: [{cls.table}] has no {key}; it takes {', '.join(defaults)}")

@@ -1,6 +1,7 @@
 """Bring the files that are drawn from the lessons up to date."""
 
 import sqlite3
+from collections.abc import Iterator
 
 from lessonflow.hook import background
 from lessonflow.journal.index import Index
@@ -13,8 +14,8 @@ TOPIC_LIMIT = 500
 """How many lessons a prompt is compared with. A failure is compared with all."""
 
 _BY_CAUSE = """
-    SELECT substr(causes.id, 1, 2), group_concat(causes.id || char(9) || card, char(10))
-    FROM lessons JOIN causes ON causes.lesson = lessons.id WHERE lessons.kind = 'failure' GROUP BY 1
+    SELECT group_concat(causes.id || char(9) || card, char(10)) FROM causes JOIN lessons ON lesson = lessons.id
+    WHERE causes.id BETWEEN ?1 AND ?1 || '~' AND causes.kind = 'failure'
 """
 _BY_WORTH = """
     SELECT card FROM lessons WHERE status != 'DISMISSED' AND source != '' AND (source != 'own' OR count > 2)
@@ -35,14 +36,11 @@ def refresh_recall(index: Index) -> None:
     """Rewrite what the hook reads."""
     was_guarded = bool(cards.view(index.project, cards.GUARDS))
     with index.unchanging():  # Or a slower refresh could put older cards over these.
-        files = {cards.shard_of(start): f"\n{lines}\n" for start, lines in index.query(_BY_CAUSE)}
+        files = dict(_changed_shards(index))
         files[cards.TOPICS] = "".join(f"{card}\n" for (card,) in index.query(_BY_WORTH, TOPIC_LIMIT))
         files[cards.GUARDS] = "".join(_guard_lines(index))
-        for name in files.keys() | {
-            name for name in disk.names_in(index.project.file(cards.FOLDER)) if "." not in name
-        }:
-            data = files.get(name, "").encode(errors="replace")
-            if data != cards.view(index.project, name):
+        for name, text in files.items():
+            if (data := text.encode(errors="replace")) != cards.view(index.project, name):
                 disk.replace(index.project.file(cards.FOLDER, name), data)
     if bool(files[cards.GUARDS]) != was_guarded:
         from lessonflow.agents.installation import update_hooks
@@ -57,6 +55,18 @@ def refresh_recall_if_quick(project: Project) -> None:
             refresh_recall(index)
     except (OSError, sqlite3.Error):  # The index is busy or far behind, or the disk is full.
         background.start(project)
+
+
+def _changed_shards(index: Index) -> Iterator[tuple[str, str]]:
+    """A shard's first line is its version. One whose lessons have all gone is emptied."""
+    versions = dict(index.query("SELECT prefix, version FROM shards"))
+    for prefix in (f"L{digit:x}" for digit in range(16)):
+        name, version = cards.shard_of(prefix), versions.get(prefix)
+        if version is None:
+            yield name, ""
+        elif not cards.view(index.project, name).startswith(version.encode()):
+            [(lines,)] = index.query(_BY_CAUSE, prefix)
+            yield name, f"{version}\n{lines or ''}\n"
 
 
 def _guard_lines(index: Index) -> list[str]:

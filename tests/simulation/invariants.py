@@ -141,7 +141,10 @@ def _files_in(folder):
 def _views(at):
     with Index(at.project) as index:
         folded = {lesson.id: lesson._asdict() for lesson in lessons(index)}
-    return folded | _files_in(at.root) | _files_in(at.project.file("recall"))
+    cards = {
+        name: re.sub(rb"^[0-9A-F]{16}\n", b"", data) for name, data in _files_in(at.project.file("recall")).items()
+    }
+    return folded | _files_in(at.root) | cards  # A shard's version is random.
 
 
 def _everything(world):

@@ -1,6 +1,5 @@
 """What should have happened by now and has not. A quiet week is no fault: only waiting work and errors are."""
 
-import dataclasses
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -21,7 +20,6 @@ from lessonflow.thresholds import Table, option
 _REPORTED = "staleness"
 
 
-@dataclasses.dataclass(frozen=True)
 class Staleness(Table):
     table = "staleness"
     days: int = option(2, "How long an entry may wait for the wiki or a notifier before the sweep fails.")

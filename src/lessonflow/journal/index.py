@@ -1,6 +1,7 @@
 """A SQLite view of the journal. Opening it reads only what is new, and a damaged one rebuilds itself."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -88,23 +89,29 @@ class Index:
 
     def rebuild(self) -> None:
         """Start again from the journal, leaving no trace of what the index held."""
-        self._db.close()
-        disk.remove(self._path)
-        disk.remove(self._path + "-journal")
-        self._connect()
-        self._catch_up()
+        self.query("PRAGMA user_version = 0")
+        self.catch_up()
+        self.query("VACUUM")
 
     def _connect(self) -> None:
-        disk.append(self._path, b"")  # SQLite would create it readable by all.
+        # SQLite would create it readable by all. Opening it otherwise would drop the locks of our other threads.
+        if not os.path.exists(self._path):
+            disk.append(self._path, b"")
         self._db = sqlite3.connect(self._path, timeout=1 if self._hurried else 600, isolation_level=None)
 
     def _healing(self, action: Callable[[], T]) -> T:
         try:
             return action()
         except sqlite3.DatabaseError as error:
-            if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF not in _DAMAGE:
+            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT)
+            is_damaged = code & 0xFF in _DAMAGE
+            if not is_damaged and code != sqlite3.SQLITE_READONLY_DBMOVED:  # Another process has replaced it.
                 raise
-        self.rebuild()
+        self._db.close()
+        for path in (self._path, self._path + "-journal") if is_damaged else ():
+            disk.remove(path)
+        self._connect()
+        self._catch_up()
         return action()
 
     def _catch_up(self) -> None:

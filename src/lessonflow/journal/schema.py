@@ -1,8 +1,8 @@
 """The index's tables. Change `VERSION` with them, or with how they are filled, and every index is rebuilt."""
 
-from lessonflow.learning.causes import classify
+from lessonflow.learning.causes import cause
 
-VERSION = 3_000 + classify.VERSION
+VERSION = 4_000 + cause.VERSION
 
 TABLES = """
 CREATE TABLE segments (name TEXT PRIMARY KEY, indexed INTEGER NOT NULL, checksum INTEGER NOT NULL);
@@ -34,6 +34,10 @@ CREATE TABLE lessons (
     seq INTEGER PRIMARY KEY, id TEXT UNIQUE, kind TEXT, status TEXT, source TEXT, decided INTEGER, count INTEGER,
     sessions INTEGER, first TEXT, last TEXT, card TEXT, body TEXT
 );
+CREATE INDEX lessons_by_recency ON lessons (source = '', last DESC, status, kind, card);
+
+-- A shard of the hook's cards gets a new version when one of its lessons changes, and is then written again.
+CREATE TABLE shards (prefix TEXT PRIMARY KEY, version TEXT) WITHOUT ROWID;
 
 CREATE VIRTUAL TABLE event_text USING fts5 (text, content = '', tokenize = 'porter unicode61');
 CREATE VIRTUAL TABLE lesson_text USING fts5 (text, tokenize = 'porter unicode61');

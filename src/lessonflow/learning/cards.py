@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 FOLDER = "recall"
 TOPICS = "topics"
 GUARDS = "guards"
+SHARD_PREFIX = 2
 _ADVICE_LIMIT = 600
 _MAX_TERMS = 40
 
@@ -51,7 +52,7 @@ def advice_of(lesson: "Lesson") -> str:
 
 
 def shard_of(cause_id: str) -> str:
-    return f"causes-{cause_id[1]}"
+    return f"causes-{cause_id[:SHARD_PREFIX]}"
 
 
 def card_for_cause(project: Project, cause_id: str) -> Card | None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from lessonflow.journal.events import SYNCED, Event
 from lessonflow.journal.fulltext import searchable
-from lessonflow.learning.cards import card_of
+from lessonflow.learning import cards
 from lessonflow.learning.lesson import STATUS_AFTER, Draft, Lesson, Status
 from lessonflow.learning.lessons import OF_LESSON
 
@@ -20,6 +20,8 @@ def refold(db: Connection, touched: set[str]) -> None:
         if cause not in done and (causes := _linked_to(db, cause)):
             done.update(causes)
             _replace(db, causes)
+    shards = {(cause[: cards.SHARD_PREFIX],) for cause in done}
+    db.executemany("INSERT OR REPLACE INTO shards VALUES (?, hex(randomblob(8)))", shards)
 
 
 def _linked_to(db: Connection, cause: str) -> list[str]:
@@ -41,7 +43,7 @@ def _replace(db: Connection, causes: list[str]) -> None:
     if lesson is None:
         return
     row = (lesson.id, lesson.kind, lesson.status, lesson.source, bool(lesson.decisions), lesson.count, lesson.sessions)
-    rest = (lesson.first, lesson.last, card_of(lesson), json.dumps(lesson))
+    rest = (lesson.first, lesson.last, cards.card_of(lesson), json.dumps(lesson))
     seq = db.execute(f"INSERT INTO lessons VALUES (NULL{', ?' * 11})", row + rest).lastrowid
     text = "\n".join((lesson.summary, lesson.fix, lesson.prevention, *(lesson.draft or ())[1:]))
     db.execute("INSERT INTO lesson_text (rowid, text) VALUES (?, ?)", (seq, searchable(text)))

@@ -1,6 +1,5 @@
 """The state machine, and the rest of `[lifecycle]` in lessonflow.toml."""
 
-import dataclasses
 import functools
 from collections.abc import Iterable
 
@@ -23,17 +22,16 @@ MOVES = {
 }
 
 
-@dataclasses.dataclass(frozen=True)
 class Lifecycle(Table):
     table = "lifecycle"
-    names: dict[str, str] = option({}, 'Your names for the standard statuses, such as `{ Approved = "Ready" }`.')  # noqa: RUF009
-    moves: dict[str, list[str]] = option(  # noqa: RUF009
+    names: dict[str, str] = option({}, 'Your names for the standard statuses, such as `{ Approved = "Ready" }`.')
+    moves: dict[str, list[str]] = option(
         {}, "The statuses that may follow each status, in your names, the first status first. It replaces our table."
     )
-    dropped_labels: list[str] = option(  # noqa: RUF009
+    dropped_labels: list[str] = option(
         ["duplicate", "invalid", "not planned", "wontfix"], "A close with one of these labels propagates nothing."
     )
-    former_names: list[str] = option([], "Earlier `owner/name`s of the repository, which old links still use.")  # noqa: RUF009
+    former_names: list[str] = option([], "Earlier `owner/name`s of the repository, which old links still use.")
     recent_days: int = option(3, "A move that has stood for longer is accepted, even if it was illegal.")
     max_changes: int = option(50, "A run that wants more tracker changes than this stops and alerts.")
 

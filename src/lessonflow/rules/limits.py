@@ -1,11 +1,8 @@
 """The tables of lessonflow.toml that govern the lessons file and the rules."""
 
-from dataclasses import dataclass
-
 from lessonflow.thresholds import Table, option
 
 
-@dataclass(frozen=True)
 class LessonsLimits(Table):
     table = "lessons"
 
@@ -19,7 +16,6 @@ class LessonsLimits(Table):
     stale_days: int = option(7, "Days after which a NEEDS_FIX entry counts toward `max_stale`.")
 
 
-@dataclass(frozen=True)
 class PromotionLimits(Table):
     table = "promotion"
 
@@ -29,7 +25,6 @@ class PromotionLimits(Table):
     idle_sessions: int = option(30, "Active sessions without an occurrence after which `audit` may call a rule idle.")
 
 
-@dataclass(frozen=True)
 class Topics(Table):
     """The file in .claude/rules/ for each category of lesson. `{tool}` stands for the tool that failed."""
 

@@ -2,6 +2,9 @@
 
 from lessonflow.lean.digest import digest
 
+# Raise this whenever a failure may get another key than before.
+VERSION = 7
+
 
 class Cause:
     """Failures with equal keys are one lesson. The key may hold masked output, so only its digest is ever stored."""

@@ -11,9 +11,6 @@ if TYPE_CHECKING:
 
     Step = Callable[[Failure], Cause | None]
 
-# Raise this whenever a failure may get another key than before.
-VERSION = 7
-
 
 def classify(tool: str, tool_input: "str | dict[str, Any]", error: str) -> Cause:
     """The cause of one failure, judged from that failure alone."""
