@@ -33,9 +33,9 @@ _CORRECTIONS = [
 ]
 
 
-def fail(world, at):
-    """Both the failure hook and the batch hook may show one call."""
-    command, error = world.random.choice(_FAILURES)
+def fail(world, at, failure=None):
+    """Two hooks may be shown one call."""
+    command, error = failure or world.random.choice(_FAILURES)
     call_id = f"call-{world.serial()}"
     call = {
         "tool_input": {"command": command},
@@ -48,9 +48,12 @@ def fail(world, at):
 
 
 def fail_often(world, at):
-    for _ in range(4):
-        fail(world, at)
+    """Enough for a rule."""
+    failure = world.random.choice(_FAILURES)
+    for times in (2, 3):
         at.session = f"{at.name}-{world.serial()}"
+        for _ in range(times):
+            fail(world, at, failure)
 
 
 def prompt(world, at):

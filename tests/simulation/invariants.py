@@ -92,7 +92,8 @@ def damage_is_reported_and_nothing_is_overdue(world):
         assert not at.damaged_lines or any(f"{at.name}/state" in line and "damaged" in line for line in world.story)
         assert all(_FORESEEN.search(line) for line in commands.swallowed_errors(at) if line.endswith("}"))
         with Index(at.project) as index:
-            assert staleness.examine(index, time.time()) == ([], [])
+            faults, unchecked = staleness.examine(index, time.time())
+        assert not faults + unchecked, f"{at.name}: {faults + unchecked}"
 
 
 def a_second_run_changes_nothing(world):

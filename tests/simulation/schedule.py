@@ -1,15 +1,16 @@
 """One schedule: a random story with faults in it, then quiet nights in which everything may settle."""
 
 from simulation import commands, people
-from simulation.faults import PLACES, Fault
+from simulation.faults import DISK, NETWORK, PLACES, Fault
 
 from lessonflow.clock import DAY
 
-_STEPS = 36
+_OPENING = [commands.fail_often, commands.log, commands.promote, commands.publish]
+_STEPS = 32
 _FAULT_SHARE = 0.6
 _COMMANDS = {
     commands.fail: 2,
-    commands.fail_often: 3,
+    commands.fail_often: 2,
     commands.prompt: 1,
     commands.log: 6,
     commands.resolve: 3,
@@ -35,19 +36,23 @@ _ACCIDENTS = {
     people.damage_journal_line: 0.5,
 }
 _WEIGHTS = _COMMANDS | _ACCIDENTS
-_OVER_NETWORK = (
-    commands.end_session,
-    commands.sweep,
-    commands.sync,
-    commands.publish,
-    commands.notify,
-    commands.promote,
-)
+# About how many writes and requests each makes, so that a fault may strike anywhere in it.
+_WRITES = {commands.fail_often: 9, commands.sweep: 9, commands.rotate: 9, commands.promote: 6, commands.publish: 4}
+_REQUESTS = {
+    commands.end_session: 2,
+    commands.sweep: 4,
+    commands.sync: 2,
+    commands.publish: 4,
+    commands.notify: 1,
+    commands.promote: 1,
+}
 
 
 def play(world):
-    for action in world.random.choices(list(_WEIGHTS), list(_WEIGHTS.values()), k=_STEPS):
-        [at] = world.random.choices(world.machines, [4, 2, 1][: len(world.machines)])
+    """The first machine starts with something to publish and to promote, and stays the busiest."""
+    actions = world.random.choices(list(_WEIGHTS), list(_WEIGHTS.values()), k=_STEPS)
+    places = world.random.choices(world.machines, [4, 2, 1][: len(world.machines)], k=_STEPS)
+    for action, at in [*((action, world.machines[0]) for action in _OPENING), *zip(actions, places, strict=True)]:
         is_struck = action in _COMMANDS and world.random.random() < _FAULT_SHARE
         world.run(action, at, _fault(world, action, at) if is_struck else None)
 
@@ -70,9 +75,10 @@ def settle(world):
 
 
 def _fault(world, action, at):
-    kind = world.random.choice(list(PLACES) if action in _OVER_NETWORK else ["kill", "race", "full disk"])
-    after = int(world.random.expovariate(1 / (1.5 * len(PLACES[kind]) ** 2)))
-    return Fault(kind, after, lambda: _meanwhile(world, at))
+    chances = {DISK: _WRITES.get(action, 2), NETWORK: _REQUESTS.get(action, 0)}
+    kinds = {kind: sum(map(chances.get, places)) for kind, places in PLACES.items()}
+    kind = world.random.choice([kind for kind in kinds if kinds[kind]])
+    return Fault(kind, int(world.random.uniform(0, 1.2 * kinds[kind])), lambda: _meanwhile(world, at))
 
 
 def _meanwhile(world, at):

@@ -2,9 +2,12 @@
 
 import os
 import time
+from functools import cache
 from pathlib import Path
 from random import Random
 
+from lessonflow.lean import patterns
+from lessonflow.settings import Section
 from simulation.faults import Faults
 from simulation.services import RedminePages, Webhook
 
@@ -68,6 +71,8 @@ class World:
         patch.setattr(time, "sleep", lambda _: None)
         patch.setattr(os, "urandom", Random(seed).randbytes)
         patch.setattr(background, "start", lambda *_, **__: None)  # The schedule runs upkeep itself.
+        patch.setattr(Section, "of", classmethod(cache(Section.of.__func__)))  # Settings never change, and are slow.
+        patch.setattr(patterns, "grown_cache", lambda: b"")  # Whether it is written depends on earlier schedules.
         for one in self.machines:
             install(one.project, self.random.choice([["claude"], ["claude", "codex"]]))
             send_notices(one.project)
