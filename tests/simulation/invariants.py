@@ -20,6 +20,7 @@ from support.team import objects_in
 from support.wikis import entries_in
 
 _FORESEEN = re.compile(r'"error":"(OSError|OperationalError)')
+_SHARD_VERSION = re.compile(r"^[0-9A-F]{16}\n")
 
 
 def no_event_is_lost_or_doubled(world):
@@ -142,10 +143,8 @@ def _files_in(folder):
 def _views(at):
     with Index(at.project) as index:
         folded = {lesson.id: lesson._asdict() for lesson in lessons(index)}
-    cards = {
-        name: re.sub(rb"^[0-9A-F]{16}\n", b"", data) for name, data in _files_in(at.project.file("recall")).items()
-    }
-    return folded | _files_in(at.root) | cards  # A shard's version is random.
+    cards = {name: _SHARD_VERSION.sub("", text).strip() for name, text in _files_in(at.project.file("recall")).items()}
+    return folded | _files_in(at.root) | {name: text for name, text in cards.items() if text}
 
 
 def _everything(world):
