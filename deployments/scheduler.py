@@ -20,9 +20,8 @@ from lessonflow.cli.output import warn
 from lessonflow.clock import stamp
 from lessonflow.deployments import api, catalogue
 from lessonflow.errors import LessonflowError
-from lessonflow.flows.nightly_sweep import LAST_SWEEP
 from lessonflow.home import initialised_projects
-from lessonflow.project import Project
+from lessonflow.project import LAST_SWEEP, Project
 
 Register = Callable[[RunnerDeployment], Awaitable[UUID]]
 

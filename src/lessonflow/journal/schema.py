@@ -2,7 +2,7 @@
 
 from lessonflow.learning.causes import cause
 
-VERSION = 4_000 + cause.VERSION
+VERSION = 5_000 + cause.VERSION
 
 TABLES = """
 CREATE TABLE segments (name TEXT PRIMARY KEY, indexed INTEGER NOT NULL, checksum INTEGER NOT NULL);
@@ -35,6 +35,7 @@ CREATE TABLE lessons (
     sessions INTEGER, first TEXT, last TEXT, card TEXT, body TEXT
 );
 CREATE INDEX lessons_by_recency ON lessons (source = '', last DESC, status, kind, card);
+CREATE INDEX lessons_by_worth ON lessons (source = 'own', sessions > 1 DESC, last DESC) WHERE source != '';
 
 -- A shard of the hook's cards gets a new version when one of its lessons changes, and is then written again.
 CREATE TABLE shards (prefix TEXT PRIMARY KEY, version TEXT) WITHOUT ROWID;
