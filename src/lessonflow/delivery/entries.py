@@ -1,6 +1,6 @@
 """Which events belong on the wiki, and how each one reads there."""
 
-from lessonflow.journal.events import Event
+from lessonflow.journal.events import Event, dated
 from lessonflow.project import Project
 from lessonflow.services.addresses import public_url
 from lessonflow.services.trackers.settings import TrackerSettings
@@ -59,4 +59,4 @@ def line_of(event: Event, wiki: Wiki, issues: str) -> str:
         "FIX": "; ".join(filter(None, fix)) or "none recorded",
         "PREVENTION": wiki.inert(event.get("prevention", "")),
     }
-    return f"[{event['ts'][:10]}] " + " → ".join(f"{label}: {text}" for label, text in parts.items() if text)
+    return f"[{dated(event)[:10]}] " + " → ".join(f"{label}: {text}" for label, text in parts.items() if text)

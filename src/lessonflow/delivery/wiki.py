@@ -9,7 +9,7 @@ from pydantic import Field
 from lessonflow.delivery import entries, pages
 from lessonflow.delivery.book import Book
 from lessonflow.delivery.history import latest_receipt
-from lessonflow.journal.events import Event
+from lessonflow.journal.events import Event, dated
 from lessonflow.journal.index import Index
 from lessonflow.journal.receipts import record_receipt, undelivered
 from lessonflow.locks import locked
@@ -57,7 +57,7 @@ def publish(project: Project, task: int | None = None, *, restore: bool = False,
     wiki = wiki_of(project)
     with locked(project, "wiki"), Index(project) as index:
         waiting = list(index.events(entries.PUBLISHED)) if restore else backlog(index, task)
-        months = {month: list(events) for month, events in itertools.groupby(waiting, lambda one: one["ts"][:7])}
+        months = {month: list(events) for month, events in itertools.groupby(sorted(waiting, key=dated), _month_of)}
         if dry_run:
             return list(_preview(wiki, months))
         return list(_write(index, wiki, months)) if months else []
@@ -80,7 +80,7 @@ def remove_lines(project: Project, event_ids: Iterable[str]) -> list[str]:
 def losses(index: Index) -> list[str]:
     """Pages that are gone, or older than our receipts. Only the latest months are read; the others must exist."""
     wiki = wiki_of(index.project)
-    sql = f"SELECT DISTINCT substr(ts, 1, 7) {_DELIVERED} ORDER BY 1"
+    sql = f"SELECT DISTINCT month {_DELIVERED} ORDER BY 1"
     months = [month for (month,) in index.query(sql, wiki.destination)]
     if not months:
         return []
@@ -101,6 +101,10 @@ def check(project: Project) -> str:
     return wiki.address(INDEX)
 
 
+def _month_of(event: Event) -> str:
+    return dated(event)[:7]
+
+
 def _write(index: Index, wiki: Wiki, months: dict[str, list[Event]]) -> Iterator[str]:
     book, issues = Book(wiki), entries.issues_url(index.project)
     book.link(map(pages.title_of, months))
@@ -119,5 +123,5 @@ def _preview(wiki: Wiki, months: dict[str, list[Event]]) -> Iterator[str]:
 
 
 def _receipted(index: Index, wiki: Wiki, month: str) -> set[str]:
-    rows = index.query(f"SELECT id {_DELIVERED} AND substr(ts, 1, 7) = ?", wiki.destination, month)
+    rows = index.query(f"SELECT id {_DELIVERED} AND month = ?", wiki.destination, month)
     return {pages.mark_of(event_id) for (event_id,) in rows}

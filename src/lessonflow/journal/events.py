@@ -28,6 +28,11 @@ def new_event(kind: str, *, id: str = "", ts: str = "", session: str = "", agent
     return event | {name: _cleaned(value) for name, value in given.items() if value is not None}
 
 
+def dated(event: Event) -> str:
+    """The time that its own machine gave it, which is the same everywhere. Sync brings a `ts` in the future back."""
+    return str(event.get("dated", event["ts"]))
+
+
 def safe_text(text: str, limit: int = TEXT_LIMIT) -> str:
     """Redacted, and cut to its head and tail. The first, wide cut saves time; the last must not split a secret."""
     if len(text) <= limit and text in _known_safe:

@@ -5,7 +5,7 @@ import zlib
 from sqlite3 import Connection
 
 from lessonflow.journal import store
-from lessonflow.journal.events import Event
+from lessonflow.journal.events import Event, dated
 from lessonflow.journal.fulltext import searchable
 from lessonflow.journal.shapes import parsed
 from lessonflow.learning.fold import refold
@@ -49,7 +49,7 @@ def _insert(db: Connection, event: Event, placement: Placement, segment: str, of
         *(event.get("task"), event.get("origin", ""), placement.verdict, placement.cause),
         "\n".join(event.get("files", ())),
         placement.advice and json.dumps(placement.advice),
-        *(segment, offset),
+        *(segment, offset, dated(event)[:7]),
     )
     seq = db.execute(f"INSERT INTO events VALUES (NULL{', ?' * len(row)})", row).lastrowid
     if event["kind"] in ("failure", "correction", "prompt"):

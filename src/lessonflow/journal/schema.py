@@ -2,7 +2,7 @@
 
 from lessonflow.learning.causes import cause
 
-VERSION = 5_000 + cause.VERSION
+VERSION = 6_000 + cause.VERSION
 
 TABLES = """
 CREATE TABLE segments (name TEXT PRIMARY KEY, indexed INTEGER NOT NULL, checksum INTEGER NOT NULL);
@@ -11,7 +11,8 @@ CREATE TABLE damaged (segment TEXT, offset INTEGER, reason TEXT);
 -- An event's text stays in the journal, at (segment, offset). `verdict` is noise, work or lesson, for a failure.
 CREATE TABLE events (
     seq INTEGER PRIMARY KEY, id TEXT UNIQUE, kind TEXT, ts TEXT, session TEXT, agent TEXT, subagent TEXT, tool TEXT,
-    task INTEGER, origin TEXT, verdict TEXT, cause TEXT, files TEXT, advice TEXT, segment TEXT, offset INTEGER
+    task INTEGER, origin TEXT, verdict TEXT, cause TEXT, files TEXT, advice TEXT, segment TEXT, offset INTEGER,
+    month TEXT
 );
 CREATE INDEX events_by_kind ON events (kind, ts, session);
 CREATE INDEX events_by_cause ON events (cause, ts, session, agent, subagent) WHERE cause IS NOT NULL;

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from lessonflow.errors import LessonflowError
-from lessonflow.journal.events import FORMAT, Event
+from lessonflow.journal.events import FORMAT, Event, dated
 
 _COMMON = ("v", "id", "kind", "ts", "session", "agent")
 _REQUIRED = {
@@ -65,7 +65,7 @@ def checked(event: Any) -> Event:
 
 
 def _check_details(event: Event) -> None:
-    if not _STAMP.fullmatch(event["ts"]):
+    if not (_STAMP.fullmatch(event["ts"]) and _STAMP.fullmatch(dated(event))):
         raise ValueError('"ts" is not a timestamp')
     if not 0 <= event.get("task", 0) < 2**31:
         raise ValueError('"task" is out of range')

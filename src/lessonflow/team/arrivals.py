@@ -76,7 +76,7 @@ class Arrivals:
     def _as_local(self, event: Event) -> Event:
         fields = {name: value for name, value in event.items() if name != "v"}
         if seconds_of(event["ts"]) > self._now + DAY:  # It would have the last word until then.
-            fields["ts"] = stamp(self._now)
+            fields |= {"ts": stamp(self._now), "dated": event["ts"]}
         if "events" in event:  # Another machine has no say over what never left this one, such as a failure's output.
             fields["events"] = [named for named in event["events"] if self._kind_of(named) in ("", *_TEXT_SHARED)]
         return new_event(**fields, origin=SYNCED, recorded=stamp(self._now))

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator, Mapping
 
 from lessonflow.journal import store
-from lessonflow.journal.events import SYNCED, Event
+from lessonflow.journal.events import SYNCED, Event, dated
 from lessonflow.journal.index import Index
 from lessonflow.journal.shapes import CAUSE_FIELDS, parsed
 from lessonflow.lean.digest import digest
@@ -60,4 +60,4 @@ def _shared_on(line: bytes, cause: list[str]) -> Event | None:
         event |= {"kind": "occurrence", "cause": dict(zip(CAUSE_FIELDS, cause, strict=True))}
     if event["session"] and event.get("origin") != SYNCED:
         event["session"] = digest("session", event["session"])
-    return shared_part(event)
+    return shared_part(event | {"ts": dated(event)})
