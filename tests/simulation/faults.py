@@ -52,8 +52,9 @@ class Faults:
         try:
             with self.step():
                 yield
-        except Killed:
-            pass
+        except (Killed, Exception):
+            if self._striking != "kill":  # What a dead process would have done next does not matter.
+                raise
         finally:
             self._fault, self._striking = outer
 

@@ -6,8 +6,6 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from lessonflow.lean import patterns
-from lessonflow.settings import Section
 from simulation.faults import Faults
 from simulation.services import RedminePages, Webhook
 
@@ -15,6 +13,8 @@ from lessonflow.agents.installation import install
 from lessonflow.clock import seconds_of
 from lessonflow.delivery.notices import send_notices
 from lessonflow.hook import background
+from lessonflow.lean import patterns
+from lessonflow.settings import Section
 from support.team import machine, make_remote
 from support.wikis import LocalPages
 
