@@ -40,6 +40,13 @@ deployments:
     schedules:
       - { cron: "0 4 1 * *", timezone: UTC }
 
+  - name: report
+    entrypoint: lessonflow.flows.report.report
+    work_pool: *work_pool
+    parameters: *one_project
+    schedules:
+      - { cron: "30 4 * * *", timezone: UTC }
+
   - name: notify
     entrypoint: lessonflow.flows.notify.notify
     work_pool: *work_pool

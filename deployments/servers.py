@@ -40,6 +40,11 @@ def any_server() -> Iterator[Server]:
             yield server
 
 
+def is_server_at_hand() -> bool:
+    """Whether a run would be seen in a UI now, and need no server started for it."""
+    return bool(selected_server() or _port_of_serve())
+
+
 @contextmanager
 def serving_on(port: int) -> Iterator[None]:
     """Be this home's one `serve`, and let other commands find its server."""

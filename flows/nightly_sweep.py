@@ -13,7 +13,6 @@ from lessonflow.project import LAST_SWEEP, Project
 from lessonflow.tasks.gate import gate_resolved
 from lessonflow.tasks.housekeeping import check_rotation, import_transcripts, refresh_views
 from lessonflow.tasks.notify import send_notices
-from lessonflow.tasks.report import publish_report
 from lessonflow.tasks.staleness import check_staleness
 from lessonflow.tasks.sync import sync_journal
 from lessonflow.tasks.wiki import write_lessons
@@ -33,7 +32,6 @@ def nightly_sweep(
         step(send_notices, here, dry_run=preview),
         step(check_staleness, here, dry_run=preview),
         *_rotate_if_due(here, preview),
-        step(publish_report, here),
     ]
     if not dry_run:
         disk.replace(here.file(LAST_SWEEP), b"")

@@ -92,7 +92,7 @@ def test_prefect_deploy_all_and_its_triggers(api, project, tmp_path):
     api.http.post("/work_pools/", json={"name": "lessonflow", "type": "process"})
     env = os.environ | api.environment | {"LESSONFLOW_PROJECT": project.root}
     subprocess.run([sys.executable, "-m", "prefect", "--no-prompt", "deploy", "--all"], cwd=ROOT, env=env, check=True)
-    for name in ("nightly-sweep", "promotion", "rotation"):
+    for name in ("nightly-sweep", "promotion", "rotation", "report"):
         assert api.deployment(f"{name}/{name}")["parameters"] == {"project": project.root}
 
     expected = {

@@ -51,7 +51,7 @@ def test_a_night_closes_publishes_and_tells(prefect_server, project, site, webho
     assert ending(run) == ("Completed", [])
     assert [one.name for one in run.steps] == [
         *("import-transcripts", "refresh-views", "sync-journal", "gate-resolved", "write-lessons", "send-notices"),
-        *("check-staleness", "check-rotation", "publish-report"),
+        *("check-staleness", "check-rotation"),
     ]
     assert site.redmine.status(number) == "Closed"
     assert len(entries_in(site.read(site.titles()[1]))) == len(webhook.payloads) == 1
@@ -125,7 +125,7 @@ def test_it_rotates_when_that_is_due(project, monkeypatch):
     monkeypatch.setattr("lessonflow.rules.rotation.due", lambda *_: ["the file is long"])
     run = sweep(project)
     assert ending(run) == ("Completed", [])
-    assert [one.name for one in run.steps[-2:]] == ["rotation", "publish-report"]
+    assert run.steps[-1].name == "rotation"
 
 
 def test_the_notify_flow_fails_if_the_notice_does(project, webhook):

@@ -3,21 +3,19 @@ import json
 from pathlib import Path
 
 from lessonflow.journal.events import new_event
+from support.commands import lessonflow
 from support.history import correction, failure, record
 from support.team import promote
 
 
 def test_the_run_gets_tables_and_a_chart_with_nobody_s_words_in_them(prefect_server, project):
-    from prefect import flow
-
-    from lessonflow.tasks.report import publish_report
-
     for number in range(5):
         record(project, failure("python HIDDEN.py", session=f"s{number}"), new_event("prompt", text="no, HIDDEN"))
         record(project, correction("Never call HIDDEN", fix="Run `make HIDDEN`", session=f"s{number}"))
     promote(project)
-    run = flow(lambda: publish_report(project), name="report")(return_state=True)
-    artifacts = {one["key"].split("-")[1]: one["data"] for one in prefect_server.artifacts(run)}
+    lessonflow("report")
+    ours = (one for one in prefect_server.find("artifacts", sort="CREATED_DESC") if one["key"].endswith(project.key))
+    artifacts = {one["key"].split("-")[1]: one["data"] for one in ours if one["type"] != "markdown"}
     assert artifacts.keys() == {"patterns", "rules", "agents", "chart"}
     assert [row["occurrences"] for row in json.loads(artifacts["patterns"])] == [5, 5]
     assert base64.b64decode(artifacts["chart"].partition(",")[2]).startswith(b"<svg")

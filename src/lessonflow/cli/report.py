@@ -2,9 +2,11 @@ import os
 import time
 from argparse import ArgumentParser, Namespace
 
-from lessonflow.cli.output import show
+from lessonflow.cli.output import show, warn
+from lessonflow.errors import LessonflowError
 from lessonflow.home import project_at
 from lessonflow.journal.index import Index
+from lessonflow.project import Project
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -29,3 +31,17 @@ def run(args: Namespace) -> None:
         f"Would write {path}" if args.dry_run else path,
     ]
     show(args, {"path": path} | findings.as_dict(), lines)
+    if not args.dry_run:
+        _publish(project)
+
+
+def _publish(project: Project) -> None:
+    """The page is what was asked for, so a server that is down costs only the artifacts."""
+    from lessonflow.deployments.launch import run_flow
+    from lessonflow.deployments.servers import is_server_at_hand
+
+    try:
+        if is_server_at_hand():
+            run_flow("lessonflow.flows.report.report", project)
+    except LessonflowError as error:
+        warn(f"no artifacts were left in Prefect: {error}")
