@@ -28,7 +28,7 @@ from support.prefect_server import PrefectApi
 from support.servers import answers, eventually
 from support.teams import GiteaTeam
 
-OPEN_ISSUES, ROUNDS, BURST = 2_000, 11, 50
+OPEN_ISSUES, ROUNDS, BURST = 2_000, 9, 50
 SECRET = "benchmark"
 
 

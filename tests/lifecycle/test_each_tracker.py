@@ -48,6 +48,10 @@ def test_redmines_silent_refusals_are_seen(team, proxy, project):
     assert f"Redmine left #{overtaken} as it was" in report.failures[0]
     assert (team.body(parent), team.comments(overtaken)) == (f"- [ ] #{overtaken}", [CLOSURE])
 
+    team.finish(subtask)
+    reconcile(project, subtask)
+    assert team.status(with_subtask) == team.status(overtaken) == "Closed"
+
 
 @on("redmine")
 def test_a_closure_that_redmine_copied_to_a_duplicate_does_not_count(team, project):

@@ -23,6 +23,7 @@ class Survey:
     def __init__(self, board: Board, now: float, has_lessons: Callable[[int], bool] = lambda _: False) -> None:
         self._board, self._machine, self._now, self._has_lessons = board, board.machine, now, has_lessons
         self._open: dict[Ref, Issue] | None = None
+        self._waiting = {self._machine.blocked, *self._machine.ready, *self._machine.finished}
         self._tried: set[Ref] = set()
         self._dependents: dict[Ref, list[Ref]] = defaultdict(list)
         self.graph = Graph(board.machine, can_dispatch=board.dispatcher is not None)
@@ -89,10 +90,9 @@ class Survey:
         return reading.is_done or (self.graph.at_gate(reading) and reading.closure is not None)
 
     def _dependents_of(self, ref: Ref) -> Iterator[Ref]:
-        waiting = {self._machine.blocked, *self._machine.ready, *self._machine.finished}
         open_issues = self._list()
         for other in (*self._dependents[ref], *map(Ref, sorted(self._board.tracker.referrers(ref.number)))):
-            if other in open_issues and waiting.intersection(self._machine.statuses_among(open_issues[other].labels)):
+            if other in open_issues and self._is_waiting(open_issues[other]):
                 yield other
 
     def _closed_children(self, parent: Issue) -> list[Ref]:
@@ -110,14 +110,15 @@ class Survey:
                 if (blocker := self._read(ref)) and not blocker.is_closed:
                     queue += self.graph.blockers_of(blocker)
 
+    def _is_waiting(self, issue: Issue) -> bool:
+        return not self._waiting.isdisjoint(self._machine.statuses_among(issue.labels))
+
     def _needs_a_look(self, issue: Issue, horizon: float) -> bool:
-        machine = self._machine
-        statuses = machine.statuses_among(issue.labels)
-        if {machine.blocked, *machine.ready, *machine.finished}.intersection(statuses):
+        """It waits for something, is open with a ticked box, or may have been moved illegally of late."""
+        if self._is_waiting(issue) or any(box.ticked for _, box in self.graph.parents.get(Ref(issue.number), ())):
             return True
-        if any(box.ticked for _, box in self.graph.parents.get(Ref(issue.number), ())):
-            return True
-        untouched = statuses == machine.statuses[:1] and issue.updated - issue.created <= 1
+        statuses = self._machine.statuses_among(issue.labels)
+        untouched = statuses == self._machine.statuses[:1] and issue.updated - issue.created <= 1
         return self._board.tracker.has_labels and bool(statuses) and issue.updated >= horizon and not untouched
 
     def _just_closed(self, issue: Issue) -> bool:

@@ -14,6 +14,7 @@ from lessonflow.settings import GiteaSettings, GitHubSettings
 
 Json = Any
 _REPOSITORY = re.compile(r"[\w-][\w.-]*/(?!\.\.?$)[\w.-]+", re.ASCII)
+_MESSAGE = re.compile(r'"message":\s*"((?:[^"\\]|\\.)*+)"')
 
 
 class Reply(NamedTuple):
@@ -52,10 +53,8 @@ class Api(ABC):
         def checked() -> Reply:
             reply = self._send(method, path, query, body)
             if reply.status >= 300:
-                said = re.search(r'"message":\s*"((?:[^"\\]|\\.)*+)"', reply.text)
-                raise replies.refusal(
-                    self.service, f"{method} {path}", reply.status, reply.headers, said[1] if said else ""
-                )
+                detail = self._message_in(reply)
+                raise replies.refusal(self.service, f"{method} {path}", reply.status, reply.headers, detail)
             return reply
 
         return self._patiently(checked)
@@ -65,6 +64,11 @@ class Api(ABC):
         if name and not _REPOSITORY.fullmatch(name):
             raise replies.MissingError(f"{name} is not a repository on this {self.service}")
         return f"/repos/{name or self.repo}"
+
+    def _message_in(self, reply: Reply) -> str:
+        """The server's own words, which may quote the token."""
+        said = _MESSAGE.search(reply.text)
+        return said[1].replace(self._token, "…") if said else ""
 
     @abstractmethod
     def pages(self, path: str, **query: Any) -> Iterator[Json]:

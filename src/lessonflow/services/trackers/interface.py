@@ -48,7 +48,7 @@ class Tracker(ABC):
 
     @abstractmethod
     def referrers(self, number: int) -> set[int]:
-        """The issues that it blocks by a relation, and those with a comment that may mention it."""
+        """The issues that it holds up by a relation, and those with a comment that may mention it."""
 
     @abstractmethod
     def body_of(self, number: int) -> str: ...

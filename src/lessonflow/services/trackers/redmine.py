@@ -77,8 +77,11 @@ class Redmine(Tracker):
     def referrers(self, number: int) -> set[int]:
         """The filter matches substrings, so this may name too many."""
         noted = [self._issues(status_id="open", notes=f"~{text}") for text in (f"#{number}", f"/issues/{number}")]
-        blocked = _related(self._get(number, "relations"), "blocks", "issue_id", "issue_to_id")
-        return {*blocked, *(issue.number for issues in noted for issue in issues)}
+        found = self._get(number, "relations")
+        held = _related(found, "blocks", "issue_id", "issue_to_id") + (
+            [found["parent"]["id"]] if "parent" in found else []
+        )
+        return {*held, *(issue.number for issues in noted for issue in issues)}
 
     def body_of(self, number: int) -> str:
         return self._issue_of(self._get(number)).body
