@@ -41,6 +41,24 @@ def test_a_session_gets_one_summary_of_its_own_corrections(project, webhook):
         assert notices.last_notice(index)
 
 
+def test_a_notice_whose_reply_was_lost_is_repeated_as_it_was(project, webhook):
+    record(project, correction("First"))
+    webhook.statuses = [None]
+    with pytest.raises(TransientError):
+        notices.send_notices(project, "s1")
+    record(project, correction("Second"))
+    notices.send_notices(project, "s1")
+    assert told(webhook) == [["First"], ["First"], ["Second"]]
+    assert webhook.payloads[0]["key"] == webhook.payloads[1]["key"]
+
+
+def test_a_correction_is_told_even_if_the_clock_has_gone_back(project, webhook):
+    notices.send_notices(project)
+    record(project, correction("Logged later", days_ago=30))
+    notices.send_notices(project)
+    assert told(webhook) == [["Logged later"]]
+
+
 def test_a_resumed_session_reports_only_what_is_new(project, webhook):
     for text in ("First", "Second"):
         record(project, correction(text))

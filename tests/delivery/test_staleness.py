@@ -1,4 +1,5 @@
 import time
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -82,3 +83,12 @@ def test_a_hook_error_is_reported_once_and_silence_for_as_long_as_it_lasts(proje
     error, silence = examine(project)[0]
     assert error == "1 new hook error. The latest: No space left"
     assert examine(project)[0] == [silence]
+
+
+def test_a_line_that_was_damaged_after_it_was_indexed_is_reported(project):
+    record(project, failure())
+    assert examine(project) == ([], [])
+    [segment] = Path(project.file("journal")).iterdir()
+    segment.write_bytes(segment.read_bytes().replace(b"kind", b"\0\0\0\0"))
+    [fault], _ = examine(project)
+    assert "1 new damaged journal line" in fault

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lessonflow.clock import stamp
+from lessonflow.delivery import wiki
 from lessonflow.journal.events import new_event
 from lessonflow.journal.index import Index
 from lessonflow.journal.receipts import is_delivered
@@ -70,9 +71,17 @@ def test_a_file_saved_on_windows_reads_the_same(project):
 def test_what_arrives_is_redacted_marked_and_cut_down(project):
     forged = {"text": "Run with --password hunter2hunter2", "origin": "import", "about": ABOUT, "status": "RESOLVED"}
     [event] = admitted(project, correction() | forged | {"ts": "2999-01-01T00:00:00.000Z"})
-    assert set(event) == {"v", "id", "kind", "ts", "session", "agent", "text", "origin", "recorded"}
+    assert set(event) == {"v", "id", "kind", "ts", "session", "agent", "text", "origin", "recorded", "dated"}
     assert (event["origin"], event["text"]) == ("sync", "Run with --password [REDACTED]")
     assert event["ts"] == event["recorded"] <= stamp()
+
+
+def test_an_event_from_a_clock_that_is_ahead_goes_to_the_same_wiki_page_as_there(project):
+    record(project, *admitted(project, correction() | {"ts": "2999-01-01T00:00:00.000Z"}))
+    [written] = wiki.publish(project)
+    assert written.endswith("2999-01.md")
+    with Index(project) as index:
+        assert wiki.losses(index) == []
 
 
 JSON = st.recursive(
