@@ -114,7 +114,9 @@ def sweep(world, at):
 
 def promote(world, at):
     _tasks(world, at, promotion.decide_promotions)
+    at.is_writing_rules = True
     inspect.unwrap(promotion.write_rules.fn)(at.project)
+    at.is_writing_rules = False
     _tasks(world, at, promotion.log_rules, promotion.announce_rules, housekeeping.refresh_views)
 
 

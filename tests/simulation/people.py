@@ -54,7 +54,8 @@ def delete_rule(world, at):
     if found := _any_rule(world, at):
         file, line = found
         put(file, text_of(file).replace(line[0], ""))
-        at.deleted_rules.add((file, line[1]))
+        if not at.is_writing_rules:  # Until a killed run is finished, a deletion looks like a rule not yet written.
+            at.deleted_rules.add((file, line[1]))
 
 
 def edit_prevention(world, at):

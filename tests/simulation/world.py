@@ -36,6 +36,7 @@ class Machine:
         self.webhook_url = f"http://webhook.invalid/{name}"
         self.session = f"{name}-0"
         self.skew = 0
+        self.is_writing_rules = False
         with Path(self.project.home, "config.toml").open("a") as config:
             config.write(f'[projects."{self.project.name}".notify]\nwebhook_url = "{self.webhook_url}"\n')
             config.write(_REDMINE.format(name=self.project.name) * on_redmine)
