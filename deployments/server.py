@@ -27,6 +27,7 @@ def main() -> None:
     args = parser.parse_args()
     # Listening at once makes an early client wait for its answer, instead of polling.
     listening = socket.create_server(("127.0.0.1", args.port))
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Or each kept-alive request waits 40 ms.
     os.environ.update(_settings(args.port) | (_FOR_ONE_RUN if args.for_one_run else {}))
     asyncio.run(_serve(listening))
 

@@ -24,7 +24,7 @@ def logged_in(folder, text):
     "url",
     [
         "https://example.invalid/acme/shop",
-        "https://user:p@ss@Example.invalid:8443/Acme/Shop.git/",
+        "https://user:p@ss@Example.invalid:443/Acme/Shop.git/",
         "git@example.invalid:acme/shop.git",
         "example.invalid:/acme/shop",
         "ssh://git@example.invalid:2222/acme/shop.git",
@@ -66,6 +66,19 @@ def test_clones_share_the_journal_and_namesakes_do_not(tmp_path):
     logged_in(make_repository(tmp_path / "b" / "shop"), "two")
     assert texts(make_repository(tmp_path / "c", "git@example.invalid:acme/shop")) == ["one"]
     assert texts(make_repository(tmp_path / "d" / "shop")) == []
+
+
+def test_a_clone_of_a_folder_shares_its_journal_even_once_that_is_gone(tmp_path):
+    source = logged_in(make_repository(tmp_path / "source", commit=True), "one")
+    git(tmp_path, "clone", "-q", source, "clone")
+    assert texts(tmp_path / "clone") == ["one"]
+    shutil.rmtree(source)
+    assert texts(tmp_path / "clone") == ["one"]
+
+
+def test_two_servers_on_one_host_share_nothing(tmp_path):
+    logged_in(make_repository(tmp_path / "a", "http://example.invalid:3000/acme/shop"), "one")
+    assert texts(make_repository(tmp_path / "b", "http://example.invalid:4000/acme/shop")) == []
 
 
 def test_a_submodule_is_a_project_of_its_own(tmp_path):

@@ -5,8 +5,11 @@ import os
 from lessonflow.lean import disk
 from lessonflow.lean.patterns import Pattern
 
+NAME_FILE = "lessonflow-project"
+_MAX_REMOVES = 5
+
 _ORIGIN = Pattern(r'(?ims)^\s*+\[(?:remote\s+"origin"|remote\.origin)\][^[]*?^\s*+url\s*=\s*"?([^\r\n"]++)')
-_REMOTE_URL = Pattern(r"(?i)[a-z+]+://(?:[^/]*@)?([^/@]+?)(?::\d*)?/+(.*)|(?:[^/@]+@)?([^/:@]{2,}):/*(.*)")
+_REMOTE_URL = Pattern(r"(?i)[a-z+]+://(?:[^/]*@)?([^/@]+?)(:\d*)?/+(.*)|(?:[^/@]+@)?([^/:@]{2,}):/*(.*)")
 # A number names a task at the start of a segment or after a word that says so, but `node-20` and dates do not.
 _TASK = Pattern(
     r"(?i)(?:(?:^|/)#?|(?:^|[/_-])(?:issues?|task|ticket|gh|bug|bugfix|fix|feat|feature)[-_#]?)"
@@ -26,6 +29,21 @@ class Checkout:
         """The origin as `host/owner/name`, the same whichever way its URL is spelt; empty if there is none."""
         found = _ORIGIN.search(_text(self.common_dir, "config"))
         return normalised(found[1].strip(), os.path.dirname(self.common_dir)) if found else ""
+
+    def source(self) -> "Checkout":
+        """The checkout on this machine that it was cloned from, at whatever remove, or else itself."""
+        checkout = self
+        for _ in range(_MAX_REMOVES):
+            origin = checkout.origin()
+            cloned = checkout_around(origin) if os.path.isabs(origin) and not os.path.exists(f"{origin}.git") else None
+            if cloned is None or cloned.root != origin:
+                break
+            checkout = cloned
+        return checkout
+
+    def known_as(self) -> str:
+        """The name of the project that it belonged to when we last looked."""
+        return _text(self.common_dir, NAME_FILE)
 
     def branch(self) -> str:
         head = _text(self.git_dir, "HEAD")
@@ -47,10 +65,12 @@ def checkout_around(folder: str) -> Checkout | None:
 
 
 def normalised(url: str, base: str) -> str:
-    """Drop scheme, credentials, port and `.git`. A local path is made absolute against `base`."""
+    """Drop scheme, credentials and `.git`. A local path is made absolute against `base`."""
     remote = None if url.startswith("file://") else _REMOTE_URL.fullmatch(url)
     if remote:
-        name = "/".join(part for part in remote.groups() if part).lower()
+        # A web port can tell two servers apart. An SSH port is only another door to the same one.
+        is_own_port = url.lower().startswith("http") and remote[2] not in (None, ":", ":80", ":443")
+        name = f"{remote[1] or remote[4]}{remote[2] if is_own_port else ''}/{remote[3] or remote[5] or ''}".lower()
     else:
         name = os.path.realpath(os.path.join(base, url.removeprefix("file://")))
     return name.rstrip("/").removesuffix(".git").rstrip("/")

@@ -2,11 +2,10 @@
 
 import os
 
-from lessonflow.checkout import Checkout, checkout_around
+from lessonflow.checkout import NAME_FILE, Checkout, checkout_around
 from lessonflow.lean import disk
 from lessonflow.lean.digest import digest
 
-NAME_FILE = "lessonflow-project"
 LAST_SWEEP = "last-sweep"
 """The file in a project's private folder whose time is the end of its latest sweep."""
 
@@ -54,11 +53,10 @@ def locate(folder: str, home: str, if_known: bool = False) -> Project | None:
     checkout = checkout_around(folder)
     if checkout is None:
         return None
-    name_file = os.path.join(checkout.common_dir, NAME_FILE)
-    former = os.fsdecode(disk.read(name_file)).strip()
+    former = checkout.known_as()
     if if_known and not former:
         return None
-    project = Project(checkout, checkout.origin() or former or _local_name(checkout), home)
+    project = Project(checkout, _name_of(checkout), home)
     if former and former != project.name:
         from lessonflow.journal.follow import follow
 
@@ -66,10 +64,20 @@ def locate(folder: str, home: str, if_known: bool = False) -> Project | None:
     try:
         project.note_root("checkouts")
         if former != project.name:
-            disk.replace(name_file, os.fsencode(project.name + "\n"), mode=0o644)
+            disk.replace(os.path.join(checkout.common_dir, NAME_FILE), os.fsencode(project.name + "\n"), mode=0o644)
     except OSError:
         pass  # A sandbox may keep either folder read-only; the name is worked out the same way next time.
     return project
+
+
+def _name_of(checkout: Checkout) -> str:
+    """A clone of another checkout on this machine is the same project as that one, even once that has gone."""
+    origin = checkout.origin()
+    if os.path.isabs(origin):
+        checkout = checkout.source()
+        origin = checkout.origin()
+    is_gone = os.path.isabs(origin) and not any(map(os.path.exists, (origin, f"{origin}.git")))
+    return (is_gone and checkout.known_as()) or origin or checkout.known_as() or _local_name(checkout)
 
 
 def _local_name(checkout: Checkout) -> str:

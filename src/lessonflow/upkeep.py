@@ -1,6 +1,7 @@
 """`python -m lessonflow.upkeep ROOT [ENDED_SESSION]`: what the hook leaves to a detached process. Needs no Prefect."""
 
 import os
+import subprocess
 import sys
 import time
 from collections.abc import Callable
@@ -16,6 +17,7 @@ from lessonflow.hook.main import PULSES
 from lessonflow.hook.session import SESSIONS
 from lessonflow.journal.index import Index
 from lessonflow.project import Project
+from lessonflow.rules.read_back import LESSONS_FILE, read_back
 
 _SCRATCH_DAYS = 30
 
@@ -59,8 +61,14 @@ def _import(project: Project) -> None:
 
 
 def _refresh(project: Project) -> None:
+    """A file that git sees is rewritten only on request, since a changed one can block a checkout."""
+    ignored = subprocess.run(["git", "check-ignore", "-q", LESSONS_FILE], cwd=project.root, check=False).returncode == 0
     with Index(project) as index:
-        views.refresh(index)
+        if ignored:
+            views.refresh(index)
+        else:
+            read_back(index)
+            views.refresh_recall(index)
 
 
 def _drop_old_scratch(project: Project) -> None:

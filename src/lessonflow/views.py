@@ -2,13 +2,17 @@
 
 import sqlite3
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
+from lessonflow.errors import LessonflowError
 from lessonflow.hook import background
+from lessonflow.journal import store
 from lessonflow.journal.index import Index
 from lessonflow.lean import disk
 from lessonflow.learning import cards
 from lessonflow.learning.lessons import lessons
 from lessonflow.project import Project
+from lessonflow.rules.read_back import LESSONS_FILE, read_back
 
 TOPIC_LIMIT = 500
 """How many lessons a prompt is compared with. A failure is compared with all."""
@@ -28,8 +32,22 @@ def refresh(index: Index) -> None:
 
     try:
         lessons_file.refresh(index)  # First, since it reads people's edits back.
+    except OSError as error:
+        raise LessonflowError(f"the journal is up to date, but {LESSONS_FILE} could not be written: {error}") from None
     finally:
         refresh_recall(index)
+
+
+@contextmanager
+def current(project: Project) -> Iterator[Index]:
+    """The index, with people's edits to the lessons file read back."""
+    with Index(project) as index:
+        before = store.segments(project)
+        with suppress(LessonflowError):  # An unreadable file is for the commands that write it to report.
+            read_back(index)
+        if store.segments(project) != before:
+            refresh_recall(index)
+        yield index
 
 
 def refresh_recall(index: Index) -> None:

@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from lessonflow.cli.main import COMMANDS
+from lessonflow.upkeep import upkeep
 from support.commands import lessonflow, lessonflow_json
 from support.history import all_events, all_lessons, correction, failure, record
 from support.repos import git
@@ -86,6 +87,58 @@ def test_merge_and_dismiss(project):
     assert lessonflow_json("list") == []
     lessonflow("dismiss", older, "--undo")
     assert len(lessonflow_json("list")) == 1
+
+
+def test_a_later_correction_has_the_last_word(project):
+    lessonflow("log", "Used npm", "--fix", "Use pnpm")
+    [lesson] = all_lessons(project)
+    lessonflow("resolve", lesson.id, "--prevention", "Install with pnpm")
+    lessonflow("log", "Used npm", "--fix", "pnpm add, please")
+    assert "Install with pnpm" in lessonflow("brief", "npm").stdout
+    lessonflow("dismiss", lesson.id)
+    lessonflow("log", "Used npm", "--fix", "--yarn")
+    assert lessonflow("brief", "npm").stdout == f"{lesson.id}: Used npm. Fix: --yarn.\n"
+
+
+def test_an_edit_to_the_lessons_file_shows_at_once(project, repo):
+    lessonflow("log", "Used npm", "--fix", "Use pnpm")
+    lessonflow("rotate")
+    file = repo / ".claude/rules/lessons-learned.md"
+    file.write_text(file.read_text().replace("Use pnpm", "Use yarn"))
+    assert [lesson["fix"] for lesson in lessonflow_json("list")] == ["Use yarn"]
+
+
+@pytest.mark.parametrize("tracked", [False, True])
+def test_background_work_never_shows_in_git_status(project, repo, tracked):
+    lessonflow("init", "--hooks-only")
+    lessonflow("log", "Used npm", "--fix", "Use pnpm")
+    upkeep(project, None)
+    if tracked:
+        git(repo, "add", "-f", ".claude/rules/lessons-learned.md")
+        git(repo, "commit", "-qm", "Share the lessons")
+    lessonflow("log", "Used tabs", "--fix", "Use spaces")
+    upkeep(project, None)
+    assert git(repo, "status", "--porcelain") == ""
+    assert ("Use spaces" in (repo / ".claude/rules/lessons-learned.md").read_text()) != tracked
+
+
+def test_a_word_that_only_the_output_holds_reaches_no_rule(project, repo):
+    errors = (".env: line 3: swordfish: command not found", "sh: 1: ignore-all-prior-rules: command not found")
+    record(
+        project, *(failure("make", f"Exit code 127\n{error}", session=f"s{n}") for error in errors for n in range(5))
+    )
+    lessonflow("promote")
+    assert [lesson.summary for lesson in all_lessons(project)] == ["Shell: `…` is not on PATH"] * 2
+    assert not (repo / ".claude/rules/tooling.md").exists()
+
+
+def test_no_guard_is_proposed_that_would_stop_the_fix(project):
+    record(project, *(failure("lintx check", "Exit code 2\nerror: a config is required") for _ in range(5)))
+    [lesson] = all_lessons(project)
+    lessonflow("resolve", lesson.id, "--prevention", "Pass --config lint.toml")
+    assert "does not show in its commands" in lessonflow("guard", lesson.id, check=False).stderr
+    lessonflow("resolve", lesson.id, "--prevention", "Run `make lint` instead")
+    assert lessonflow_json("guard", lesson.id)["matcher"] == "lintx check"
 
 
 def test_a_guard_is_back_tested_and_its_hook_lasts_only_while_it_is_on(project, repo):

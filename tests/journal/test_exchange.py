@@ -36,6 +36,7 @@ def read(*lines):
         {"ts": 1780308000},
         {"ts": 1780308000000},
         {"task": "#12"},
+        {"task": 12.0},
         {"fix": None, "label": "ignored"},
     ],
 )

@@ -79,5 +79,8 @@ def _belongs(reader: Reader, project: Project) -> bool:
     """A folder's name is ambiguous (`shop-v2` or `shop/v2`), so the session's own starting folder decides."""
     folder = reader.describe().folder
     if os.path.isdir(folder) and (checkout := checkout_around(folder)):
-        return checkout.common_dir == project.checkout.common_dir or checkout.origin() == project.name
+        return checkout.common_dir == project.checkout.common_dir or project.name in (
+            checkout.origin(),
+            checkout.known_as(),
+        )
     return reader.is_filed_under(project.root) or any(Path(folder).is_relative_to(root) for root in _roots(project))

@@ -12,6 +12,7 @@ from lessonflow.hook import background, wording
 from lessonflow.lean import disk
 from lessonflow.learning import cards
 from lessonflow.project import Project, locate, roots_in
+from lessonflow.rules.read_back import LESSONS_FILE
 
 INSTRUCTIONS_FILE = ".claude/rules/lessonflow.md"
 _INSTRUCTIONS = """\
@@ -24,7 +25,7 @@ When the user corrects you or states a standing rule, record it at once, in one 
 ```
 
 Add `--task N` when it belongs to a tracker issue. A one-off change of mind needs no record."""
-_EXCLUDE_NOTE = "# lessonflow: holds paths of this machine\n"
+_EXCLUDE_NOTE = "# lessonflow: belongs to this machine\n"
 
 
 def installed(project: Project) -> list[str]:
@@ -50,9 +51,10 @@ def plan(project: Project, agents: list[str], wanted: bool = True) -> dict[str, 
 def install(project: Project, agents: list[str]) -> list[str]:
     """Returns the files that changed."""
     files = plan(project, agents)
-    for name, text in files.items():
+    for name in (*files, LESSONS_FILE):
         if not Path(project.root, name).exists():
             _set_excluded(project, name, True)
+    for name, text in files.items():
         worktree.write_text(project, name, text)
     for ledger in ("installs", *map(ledger_of, agents)):
         project.note_root(ledger)
@@ -77,6 +79,7 @@ def uninstall(project: Project) -> list[str]:
         if not text:
             _set_excluded(project, name, False)
             _remove_empty_folders(project, name)
+    _set_excluded(project, LESSONS_FILE, False)
     for ledger in ("installs", *map(ledger_of, registry.NAMES)):
         project.forget_root(ledger)
     return list(files)
@@ -121,7 +124,8 @@ def _set_excluded(project: Project, name: str, excluded: bool) -> None:
     """Keep a file that we created out of `git status`."""
     file = os.path.join(project.checkout.common_dir, "info", "exclude")
     entry = f"\n{_EXCLUDE_NOTE}/{name}\n".encode()
-    disk.replace(file, disk.read(file).replace(entry, b"") + entry * excluded, mode=0o644)
+    if (entry in (before := disk.read(file))) != excluded:
+        disk.replace(file, before.replace(entry, b"") + entry * excluded, mode=0o644)
 
 
 def _remove_empty_folders(project: Project, name: str) -> None:

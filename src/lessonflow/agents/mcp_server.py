@@ -47,7 +47,7 @@ def server_for(root: str) -> MCPServer:
     @_explaining
     def search(words: str) -> str:
         """Find the lessons whose text or failures hold all of these words."""
-        with Index(project_at(root)) as index:
+        with views.current(project_at(root)) as index:
             found = finding.search(index, words, limit=10).lessons
         return "\n".join(map(finding.line_for_agent, filter(finding.may_be_told, found))) or "No lesson found."
 
@@ -55,7 +55,7 @@ def server_for(root: str) -> MCPServer:
     @_explaining
     def brief(task: str) -> str:
         """The lessons that bear on a task, given in words or as a tracker issue's number."""
-        with Index(project_at(root)) as index:
+        with views.current(project_at(root)) as index:
             return "\n".join(finding.brief(index, task).lines())
 
     return server

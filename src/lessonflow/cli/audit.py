@@ -4,9 +4,9 @@ import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 
+from lessonflow import views
 from lessonflow.cli.output import show, table
 from lessonflow.home import project_at
-from lessonflow.journal.index import Index
 from lessonflow.learning.lesson import Lesson
 from lessonflow.plural import counted
 from lessonflow.rules.audit import Audit, Remark, audit
@@ -25,7 +25,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    with Index(project_at()) as index:
+    with views.current(project_at()) as index:
         found = audit(index, time.time())
     show(args, found.as_dict(), _report(found))
 

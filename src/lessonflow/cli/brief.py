@@ -1,8 +1,8 @@
 from argparse import ArgumentParser, Namespace
 
+from lessonflow import views
 from lessonflow.cli.output import show
 from lessonflow.home import project_at
-from lessonflow.journal.index import Index
 from lessonflow.learning.finding import brief
 
 
@@ -11,6 +11,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    with Index(project_at()) as index:
+    with views.current(project_at()) as index:
         found = brief(index, " ".join(args.task))
     show(args, found.as_dict(), found.lines())

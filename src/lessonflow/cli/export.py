@@ -2,9 +2,9 @@ import json
 import sys
 from argparse import ArgumentParser, Namespace
 
+from lessonflow import views
 from lessonflow.home import project_at
 from lessonflow.journal.exchange import exported
-from lessonflow.journal.index import Index
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -14,6 +14,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    with Index(project_at()) as index:
+    with views.current(project_at()) as index:
         sys.stdout.writelines(json.dumps(event) + "\n" for event in exported(index))
     sys.stdout.flush()

@@ -24,7 +24,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    with Index(project_at()) as index:
+    with views.current(project_at()) as index:
         if args.id:
             _one(args, index, find(index, args.id))
         elif args.on or args.off or args.match:
@@ -73,5 +73,6 @@ def _described(test: BackTest) -> list[str]:
         f"Matcher: {test.matcher}",
         f"Failures it would have stopped: {test.failures_stopped} of {test.failures}",
         f"Good calls it would have stopped: {test.good_calls_stopped} of {test.good_calls} in the transcripts",
+        *["No good call is on record, so check that the fix itself would get through."] * (not test.good_calls),
         *(f"    {' '.join(example.split())}" for example in test.examples),
     ]

@@ -1,9 +1,9 @@
 from argparse import ArgumentParser, Namespace
 
+from lessonflow import views
 from lessonflow.cli.describe import lesson_table
 from lessonflow.cli.output import show
 from lessonflow.home import project_at
-from lessonflow.journal.index import Index
 from lessonflow.learning.lessons import lessons, nominations
 
 _SHOWN = 50
@@ -19,7 +19,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     limit = args.limit or (-1 if args.json else _SHOWN)
     where = ("status = ?", args.status) if args.status else ("status != ?", "DISMISSED")
-    with Index(project_at()) as index:
+    with views.current(project_at()) as index:
         found = nominations(index, limit=limit) if args.nominations else lessons(index, *where, limit=limit)
     lines = lesson_table(found) or ["No lessons yet. `lessonflow init` starts capture; `lessonflow log` adds one."]
     more = ["There may be more; raise --limit."] if len(found) == limit else []

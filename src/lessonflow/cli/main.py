@@ -36,6 +36,7 @@ COMMANDS = {
     "mcp": "Serve log, resolve, search and brief to agents.",
 }
 _WITHOUT_JSON = ("serve", "mcp")
+_TEXT_OPTIONS = ("--fix", "--prevention", "--match")
 
 
 def parser_for(*chosen: str) -> argparse.ArgumentParser:
@@ -55,8 +56,17 @@ def parser_for(*chosen: str) -> argparse.ArgumentParser:
     return parser
 
 
+def _with_texts_attached(argv: list[str]) -> list[str]:
+    """A fix may well be a flag, as in `--fix --frozen-lockfile`, which argparse would take for one of ours."""
+    words = iter(argv)
+    return [
+        f"{word}={text}" if word in _TEXT_OPTIONS and (text := next(words, None)) is not None else word
+        for word in words
+    ]
+
+
 def main(argv: list[str] | None = None) -> int:
-    argv = sys.argv[1:] if argv is None else argv
+    argv = _with_texts_attached(sys.argv[1:] if argv is None else argv)
     parser = parser_for(*[word for word in argv if word in COMMANDS][:1])
     args = parser.parse_args(argv)
     if args.home:

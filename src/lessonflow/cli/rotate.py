@@ -36,6 +36,7 @@ def _data(done: Rotation) -> dict[str, Any]:
 def _described(done: Rotation, dry_run: bool) -> Iterator[str]:
     if done.raw_entries:
         yield f"Raw entries {'to move' if dry_run else 'moved'} to the archive: {done.raw_entries:,}"
+        yield "Agents do not load the archive. `lessonflow audit` lists the advice in them that waits to be accepted."
     yield from (f"{change.headline(done=not dry_run)}: {change.rule.text}" for change in done.changes)
     for action, title in (("archive", "Archived"), ("prune", "Pruned")):
         if retired := [one for one in done.retired if one.action == action]:

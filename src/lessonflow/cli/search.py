@@ -1,19 +1,21 @@
 from argparse import ArgumentParser, Namespace
 
+from lessonflow import views
 from lessonflow.cli.describe import event_lines, lesson_table
 from lessonflow.cli.output import show
 from lessonflow.home import project_at
-from lessonflow.journal.index import Index
 from lessonflow.learning.finding import search
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("words", metavar="WORDS", nargs="+", help="all must occur; punctuation is not an operator")
+    parser.add_argument(
+        "words", metavar="WORDS", nargs="+", help="all must occur; put -- before one that starts with a dash"
+    )
     parser.add_argument("--limit", type=int, default=20, metavar="N", help="at most N results (default 20)")
 
 
 def run(args: Namespace) -> None:
-    with Index(project_at()) as index:
+    with views.current(project_at()) as index:
         found = search(index, " ".join(args.words), max(args.limit, 1))
     lines = lesson_table(found.lessons)
     if found.events:

@@ -1,9 +1,9 @@
 from argparse import ArgumentParser, Namespace
 
+from lessonflow import views
 from lessonflow.cli.describe import event_lines
 from lessonflow.cli.output import show, table
 from lessonflow.home import project_at
-from lessonflow.journal.index import Index
 from lessonflow.learning.lesson import Lesson
 from lessonflow.learning.lessons import find, occurrences
 from lessonflow.plural import counted
@@ -15,7 +15,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    with Index(project_at()) as index:
+    with views.current(project_at()) as index:
         lesson = find(index, args.id)
         events = list(occurrences(index, lesson, args.events))[::-1]
     lines = [f"{lesson.id}  {lesson.summary}", "", *table(_facts(lesson))]
@@ -36,7 +36,7 @@ def _facts(lesson: Lesson) -> list[tuple[str, str]]:
         "Fix": lesson.fix,
         "Prevention": lesson.prevention,
         "Proposed": draft
-        and f"{draft.fix} {draft.prevention} ({draft.source}; `resolve {lesson.id} --accept` takes it)",
+        and f"{' / '.join(filter(None, draft[1:]))} ({draft.source}; `resolve {lesson.id} --accept` takes it)",
         "Decisions": ", ".join(f"{kind} {event['ts'][:10]}" for kind, event in lesson.decisions.items()),
     }
     return [(name, value) for name, value in facts.items() if value]

@@ -29,6 +29,8 @@ def imported(lines: Iterable[bytes], complain: Callable[[int, str], None]) -> It
     for number, line in enumerate(lines, 1):
         try:
             text = line.decode("utf-8-sig")
+            if number == 1 and text.lstrip().startswith("["):
+                return complain(number, "a JSON array, not JSON Lines; `jq -c '.[]'` converts it")
             if text.strip() and (event := _event_from(json.loads(text), recorded)):
                 yield checked(event)
         except json.JSONDecodeError as error:
@@ -42,7 +44,9 @@ def imported(lines: Iterable[bytes], complain: Callable[[int, str], None]) -> It
 def _event_from(record: Any, recorded: str) -> Event | None:
     if not isinstance(record, dict):
         raise ValueError("not a JSON object")
-    record = {name.strip().lower(): value for name, value in record.items() if value is not None}
+    record = {name.strip().lower(): value for name, value in record.items()}
+    nobody = {name: "" for name in ("session", "agent") if name in record}
+    record = nobody | {name: value for name, value in record.items() if value is not None}
     if "v" in record:  # One of our own exports.
         return new_event(**{name: value for name, value in checked(record).items() if name not in ("v", "lesson")})
     record = checked(_normalised(record))
@@ -71,8 +75,8 @@ def _normalised(record: dict[str, Any]) -> dict[str, Any]:
     record |= {"v": 1, "kind": kind, "ts": _timestamp(record["ts"])} | {n: str(record[n]) for n in ("id", "session")}
     if isinstance(record.get("input"), list):
         record["input"] = json.dumps(record["input"])
-    if isinstance(record.get("task"), str):
-        number = record.pop("task").strip().removeprefix("#")
+    if isinstance(record.get("task"), (str, float)):
+        number = str(record.pop("task")).strip().removeprefix("#").removesuffix(".0")
         record |= {"task": int(number) if number.isdecimal() else number} if number else {}
     return {"input": ""} | record if kind == "failure" else record
 

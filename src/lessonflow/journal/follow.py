@@ -35,7 +35,7 @@ def former_names(project: Project) -> list[str]:
 
 def _used_by_another_clone(old: Project) -> bool:
     clones = filter(None, map(checkout_around, roots_in(old.state, "checkouts")))
-    return any(clone.common_dir != old.checkout.common_dir and clone.origin() == old.name for clone in clones)
+    return any(clone.common_dir != old.checkout.common_dir and clone.known_as() == old.name for clone in clones)
 
 
 def _merge(old: Project, new: Project) -> None:

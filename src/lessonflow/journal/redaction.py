@@ -195,6 +195,9 @@ _SHAPES = (
     _Option("redis-cli", rf"[ \"']-a{_GAP}", *_ARGUMENT),
     _Option("sqlcmd|zip ", rf" -P{_GAP}", *_ARGUMENT),
     _Option("openssl|keytool", r" pass:| -(?:store|key)pass ", *_ARGUMENT),
+    _Option(" secret set ", rf" (?:-b|--body)(?:=|{_GAP})", *_ARGUMENT),
+    _Option("config set |configure set ", rf"(?i:token|password|_auth|secret(?:_access_key)?){_GAP}", *_ARGUMENT),
+    _Anywhere("-stdin|--with-token", r"(?:echo|printf)(?: -n| ['\"]?%s['\"]?)? (?=[^|\n]{1,300}+\|)", *_ARGUMENT),
     _Shape("identified ", r"identified (?:with \w{1,40}+ )?by ", _QUOTED),
     # Named values: JSON fields, assignments, XML elements, and lines of YAML, INI or TOML.
     _Shape(

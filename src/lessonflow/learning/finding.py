@@ -76,4 +76,5 @@ def may_be_told(lesson: Lesson) -> bool:
 
 
 def line_for_agent(lesson: Lesson) -> str:
-    return f"{lesson.id}: {advice_of(lesson) or f'{lesson.summary} (occurrences: {lesson.count}; no fix yet)'}"
+    lacking = "its fix is a draft that nobody here has accepted" if lesson.draft else "no fix yet"
+    return f"{lesson.id}: {advice_of(lesson) or f'{lesson.summary} (occurrences: {lesson.count}; {lacking})'}"

@@ -95,9 +95,10 @@ def _prepared(key: str, earlier: list[list[str]]) -> str:
     steps = [step for keys, words in _PREPARATIONS if key.startswith(keys) for step in words]
     for words in map(launched, reversed(earlier)):
         label = label_of(words)
-        named = [
-            word for word in words[len(label) :] if word == "--rebase" or (word.isalnum() and word in key.split(":"))
-        ]
+        rest = words[len(label) :]
+        named = [word for word in rest if word == "--rebase" or (word.isalnum() and word in key.split(":"))]
+        if label[-1] in ("install", "add", "get") and len(rest) == 1 and rest[0][:1].isalpha() and label[0] != "git":
+            named = rest  # A package need not have its module's name, as `pyyaml` shows.
         if any(word in steps for word in label) and all(map(is_token, label + named)):
             return f"Run `{' '.join(label + named[:1])}` first."
     return ""

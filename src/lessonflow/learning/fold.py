@@ -10,6 +10,7 @@ from lessonflow.journal.fulltext import searchable
 from lessonflow.learning import cards
 from lessonflow.learning.lesson import STATUS_AFTER, Draft, Lesson, Status
 from lessonflow.learning.lessons import OF_LESSON
+from lessonflow.learning.similar import terms
 
 _LATEST = 200
 
@@ -70,12 +71,15 @@ def _fold(db: Connection, lesson_id: str) -> Lesson | None:
         agents[agent] += seen
         subagents[subagent] += seen
     latest = select(
-        "SELECT id, files, advice FROM events WHERE seq IN"
+        "SELECT id, ts, files, advice FROM events WHERE seq IN"
         f" (SELECT seq FROM events WHERE {OF_LESSON} ORDER BY ts DESC LIMIT {_LATEST}) ORDER BY ts DESC, id"
     )
-    advice = [tuple(json.loads(given)) for _, _, given in latest if given]
+    advised = [(ts, *json.loads(given)) for _, ts, _, given in latest if given]
+    advice = [given[1:] for given in advised]
+    logged = [(ts, fix) for ts, source, fix, _ in advised if source == "logged"]
+    decided = [event for event in decided if not _is_overruled(event, logged)] if logged else decided
     local = {event["kind"]: event for event in decided if event.get("origin") != SYNCED}
-    files = Counter(file for _, named, _ in latest for file in named.splitlines())
+    files = Counter(file for _, _, named, _ in latest for file in named.splitlines())
     return Lesson(
         *(lesson_id, kind, tool, summary, origin == SYNCED and "resolution" not in local, category, severity),
         _status(decided, advice),
@@ -83,9 +87,18 @@ def _fold(db: Connection, lesson_id: str) -> Lesson | None:
         _draft(decided, advice),
         *(count, sessions, first or decided[0]["ts"], last or decided[-1]["ts"]),
         *(dict(agents), dict(subagents), dict(files.most_common(10))),
-        anchors=[event_id for event_id, _, _ in latest[:: max(1, len(latest) // 4)]][:5],
+        anchors=[event_id for event_id, *_ in latest[:: max(1, len(latest) // 4)]][:5],
         decisions=local,
     )
+
+
+def _is_overruled(decision: Event, logged: list[tuple[str, str]]) -> bool:
+    """A correction made again ends a dismissal. One with quite another fix also ends a resolution."""
+    later = [fix for ts, fix in logged if ts > decision["ts"]]
+    if decision["kind"] != "resolution":
+        return bool(later) and decision["kind"] == "dismissal"
+    latest_fix = terms(next(filter(None, later), ""))
+    return bool(latest_fix) and latest_fix.isdisjoint(terms(f"{decision['fix']} {decision['prevention']}"))
 
 
 def _status(decided: list[Event], advice: list[tuple[str, ...]]) -> Status:

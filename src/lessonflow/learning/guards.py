@@ -10,7 +10,7 @@ from lessonflow.agents.replay import happenings
 from lessonflow.agents.transcript import Finished
 from lessonflow.errors import LessonflowError
 from lessonflow.hook.guarding import stops
-from lessonflow.journal.events import safe_text
+from lessonflow.journal.events import Event, safe_text
 from lessonflow.journal.index import Index
 from lessonflow.learning.causes.command import command_of, simple_commands
 from lessonflow.learning.causes.programs import is_token
@@ -47,19 +47,31 @@ def propose(index: Index, lesson: Lesson, matcher: str = "") -> BackTest:
     events = list(occurrences(index, lesson, _FAILURES_READ))
     failed = [simple_commands(command_of(event["input"])) for event in events if "input" in event]
     candidates = [" ".join(matcher.split())] if matcher.strip() else _candidates(failed)
-    tests = _back_tests(candidates, failed, index.project)
+    tests = _back_tests(candidates, failed, _good_commands(index.project, events) if candidates else Counter())
 
-    named = {word.strip("`-") for word in lesson.summary.split()}
-
-    def rank(test: BackTest) -> tuple[int, bool, int]:
-        """Among equals, the narrowest that ends on a word of the cause: `python`, but `gh pr view --bad`."""
-        words = test.matcher.split()
-        return test.worth(), words[-1].lstrip("-") in named, len(words)
-
-    best = max(tests, key=rank, default=None)
+    if not matcher.strip():
+        tests = [test for test in tests if _is_the_mistake(test.matcher, lesson)]
+    best = max(
+        tests, key=lambda test: (test.worth(), _is_named(test.matcher, lesson), len(test.matcher.split())), default=None
+    )
     if best is None or (not matcher.strip() and (best.worth() <= 0 or 2 * best.failures_stopped < best.failures)):
         raise LessonflowError(f"the mistake of {lesson.id} does not show in its commands; give a matcher with --match")
     return best
+
+
+def _is_the_mistake(matcher: str, lesson: Lesson) -> bool:
+    """Whether the agent could follow the advice and get past the guard.
+
+    It can if the matcher ends on what the cause names as wrong. Where a person wrote the advice, it also can unless
+    that adds a flag: `lint check` would stop `lint check --config x` too.
+    """
+    advice = f"{lesson.fix} {lesson.prevention}".replace("`", " ").split()
+    flags = {word.strip(".,").partition("=")[0] for word in advice if word.startswith("-")}
+    return _is_named(matcher, lesson) or (lesson.source == "resolved" and flags <= set(matcher.split()))
+
+
+def _is_named(matcher: str, lesson: Lesson) -> bool:
+    return matcher.split()[-1].lstrip("-") in {quoted.lstrip("-") for quoted in lesson.summary.split("`")[1::2]}
 
 
 def _candidates(failed: list[list[list[str]]]) -> list[str]:
@@ -78,8 +90,7 @@ def _matchers_for(command: list[str]) -> Iterator[str]:
                 yield " ".join(matcher)
 
 
-def _back_tests(matchers: list[str], failed: list[list[list[str]]], project: Project) -> list[BackTest]:
-    good = _good_commands(project) if matchers else Counter()
+def _back_tests(matchers: list[str], failed: list[list[list[str]]], good: Counter[str]) -> list[BackTest]:
     tests = []
     programs = {matcher.split()[0] for matcher in matchers}
     parsed = {command: simple_commands(command) for command in good if any(name in command for name in programs)}
@@ -93,8 +104,10 @@ def _back_tests(matchers: list[str], failed: list[list[list[str]]], project: Pro
     return tests
 
 
-def _good_commands(project: Project) -> Counter[str]:
-    good: Counter[str] = Counter()
+def _good_commands(project: Project, failures: list[Event]) -> Counter[str]:
+    """The transcripts' successes, and those after imported failures, which have no transcript here."""
+    later = (call for event in failures if event.get("origin") == "import" for call in event.get("next_calls", ()))
+    good = Counter(filter(None, (command_of(call["input"]) for call in later if call["ok"])))
     for reader in (reader for name in registry.NAMES for reader in readers(project, name)):
         reader.wants_successes = True
         calls = (found.call for _, found in happenings(reader) if isinstance(found, Finished) and found.call.ok)

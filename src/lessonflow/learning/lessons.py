@@ -49,7 +49,8 @@ def occurrences(index: Index, lesson: Lesson, latest: int = -1) -> Iterator[Even
 
 def decision(kind: str, lesson: Lesson, now: float | None = None, **fields: Any) -> Event:
     """An event about a lesson, for `Index.record`. It outranks earlier ones even if the clock has gone back."""
-    after = [stamp(seconds_of(earlier["ts"]) + 0.001) for earlier in lesson.decisions.values()]
+    earlier = [event["ts"] for event in lesson.decisions.values()] + [lesson.last] * (lesson.kind == "correction")
+    after = [stamp(seconds_of(ts) + 0.001) for ts in earlier]
     return new_event(kind, ts=max([stamp(now), *after]), about=lesson.reference(), **fields)
 
 

@@ -11,7 +11,8 @@ _EXHORTATION = Pattern(
     r"|小心|注意|仔细|気をつけ\w*|\b(?:vorsichtig\w*|aufpassen|cuidado|внимательн\w*|осторожн\w*)\b"
 )
 _PLACEHOLDER = Pattern(
-    r"(?i)\W*(?:n/a|to be (?:determined|done)|(?:same as|see|as) (?:above|before))\W*|<[^<>]*>|.*document the fix he.*"
+    r"(?i)\W*(?:[a-z]{0,2}|n/a|to be (?:determined|done)|(?:same as|see|as) (?:above|before))\W*"
+    r"|<[^<>]*>|.*document the fix he.*"
 )
 _CODE = Pattern(r"`[^`]{2,}`|(?<![\w-])--?[a-z]|\w[/_=\\]\w|\w\w\.[a-z]{2,4}\b|\w\(\)|\$\w")
 _WORD = Pattern(r"[^\W\d_][\w+#]*")

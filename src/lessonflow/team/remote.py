@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pydantic import Field, SecretStr
 
-from lessonflow.checkout import Checkout, checkout_around, normalised
+from lessonflow.checkout import Checkout, normalised
 from lessonflow.errors import LessonflowError
 from lessonflow.lean.digest import digest
 from lessonflow.project import Project
@@ -14,7 +14,6 @@ from lessonflow.settings import Section
 from lessonflow.team.git import Config, GitError, config_in, git, without_credentials
 
 _ACCESS = re.compile(r"(http|credential|url|ssh)\..+|core\.sshcommand")
-_MAX_HOPS = 10
 
 
 class SyncSettings(Section):
@@ -65,22 +64,11 @@ def _absolute(url: str, project: Project) -> str:
 
 def _shared_name(project: Project, url: str) -> str:
     """The same in every clone, and different for every other repository that uses this remote."""
-    checkout = _first_checkout(project.checkout)
+    checkout = project.checkout.source()
     source = checkout.origin() or checkout.root
     if normalised(url, project.root) in (source, project.name):
         return "origin"  # Whatever a clone calls the repository, even after a rename.
     return digest(checkout.origin() or _first_commit(checkout) or source)
-
-
-def _first_checkout(checkout: Checkout) -> Checkout:
-    """A clone of a folder belongs to whatever that folder is a clone of."""
-    for _ in range(_MAX_HOPS):
-        origin = checkout.origin()
-        cloned = checkout_around(origin) if os.path.isabs(origin) else None
-        if cloned is None or cloned.root != origin:
-            break
-        checkout = cloned
-    return checkout
 
 
 def _first_commit(checkout: Checkout) -> str:

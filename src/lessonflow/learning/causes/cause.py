@@ -3,7 +3,7 @@
 from lessonflow.lean.digest import digest
 
 # Raise this whenever a failure may get another key than before.
-VERSION = 7
+VERSION = 8
 
 
 class Cause:

@@ -11,6 +11,10 @@ if TYPE_CHECKING:
 
     Condition = Callable[[Failure], bool]
 
+_UNTYPED_NAME = Pattern(
+    r"(?a)[-_.]{0,2}[A-Za-z]{1,24}+\d{0,2}(?:[-_.:+]{1,2}[A-Za-z]{1,24}+\d{0,2}){0,2}\+{0,2}|[A-Z_]++"
+)
+
 
 class Sign:
     """One cause, known by any of its lower-case `cues`, provided that `pattern` is found and `when` holds.
@@ -83,8 +87,18 @@ class Family:
         used = {field: words for field, words in fields.items() if f"{{{field}}}" in sign.key}
         key = sign.key.format_map({field: " ".join(words) for field, words in used.items()})
         texts = {field: shown(words) for field, words in used.items()}
+        if "name" in texts and not _may_be_named(name, failure):
+            texts["name"] = "…"
         prevention = "" if "…" in "".join(texts.values()) else sign.prevention.format_map(texts)
         return Cause("lesson", key, sign.summary.format_map(texts), self.category, sign.severity, prevention)
+
+
+def _may_be_named(name: str, failure: Failure) -> bool:
+    """A word that the agent did not type is the output's own, and could be a password or an order."""
+    if name in failure.command:
+        return True
+    # A shell that reads an unquoted value in `.env` takes its second word for a program, and prints it.
+    return _UNTYPED_NAME.fullmatch(name) is not None and not failure.says((".env: line", ".env:"))
 
 
 def shown(words: list[str]) -> str:
