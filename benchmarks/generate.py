@@ -53,8 +53,8 @@ def history(size: int, seed: int) -> Iterator[dict[str, Any]]:
             yield event | {"kind": "failure", "tool": "Bash", "input": {"command": command}, "error": error}
 
 
-def transcript(megabytes: int, seed: int, folder: str) -> Iterator[str]:
-    """Claude Code's rows. One call in 25 fails, a prompt comes every 15, and results run from a line to 30 KB."""
+def transcript(megabytes: int, seed: int, folder: str, one_in: int) -> Iterator[str]:
+    """Claude Code's rows. One call in `one_in` fails, a prompt comes as often, and results run from a line to 30 KB."""
     chance, size, number = random.Random(seed), 0, 0
     outputs = [prose(chance, min(500, int(8 * chance.paretovariate(0.8)))) for _ in range(300)]
 
@@ -67,11 +67,11 @@ def transcript(megabytes: int, seed: int, folder: str) -> Iterator[str]:
 
     while size < megabytes << 20:
         number += 1
-        failed, (command, error) = chance.random() < 0.04, failure(chance)
+        failed, (command, error) = chance.random() < 1 / one_in, failure(chance)
         output, call_id = error if failed else chance.choice(outputs), f"toolu_{seed:04}{number:020}"
         result = {"type": "tool_result", "content": output, "is_error": failed, "tool_use_id": call_id}
         rows = [
-            *([row("user", f"Now add {prose(chance, 2)}")] if number % 15 == 1 else []),
+            *([row("user", f"Now add {prose(chance, 2)}")] if number % one_in == 1 else []),
             row("assistant", [{"type": "text", "text": chance.choice(outputs)[:300]}]),
             row("assistant", [{"type": "tool_use", "id": call_id, "name": "Bash", "input": {"command": command}}]),
             row("user", [result], toolUseResult={"stdout": output, "stderr": ""}),

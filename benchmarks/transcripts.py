@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from itertools import product
 from pathlib import Path
 
 from benchmarks.generate import transcript
@@ -11,13 +12,14 @@ _BARE = "import json, sys\nfor line in open(sys.argv[1], 'rb'): json.loads(line)
 
 
 def run(sizes: Iterable[int]) -> Iterator[Row]:
-    for size in sizes:
+    for size, one_in in product(sizes, (25, 100)):
         with scratch_project() as project:
             file = Path(project.home, "session.jsonl")
             with file.open("w") as lines:
-                lines.writelines(transcript(size // 100, seed=1, folder=project.root))
+                lines.writelines(transcript(size // 100, seed=1, folder=project.root, one_in=one_in))
             bare = seconds([sys.executable, "-c", _BARE, str(file)])
             ours = seconds([PROGRAM, "import", str(file)], folder=project.root)
-            yield Row("transcript import", size, ours / bare, "x json.loads")
+            name = f"one call in {one_in} fails"
+            yield Row(name, size, ours / bare, "x json.loads")
             elsewhere = [PROGRAM, "--home", f"{project.home}/second", "import", str(file)]
-            yield Row("transcript import: memory", size, peak_megabytes(elsewhere, folder=project.root), "MB")
+            yield Row(name, size, peak_megabytes(elsewhere, folder=project.root), "MB")

@@ -10,6 +10,7 @@ from lessonflow.agents.transcript import LINE_LIMIT, Finished, Place, Reader, Ty
 from lessonflow.clock import seconds_of, stamp
 from lessonflow.journal.events import Event
 from lessonflow.journal.failures import NEXT_CALLS, call_event_id, failure_event
+from lessonflow.journal.shapes import STAMP
 
 OVERLAP = 1 << 20
 """How far before the last end reading resumes, to find the calls whose results and fixes came later."""
@@ -23,7 +24,7 @@ def happenings(reader: Reader, start: int = 0) -> Iterator[tuple[int, Finished |
         for line in iter(partial(file.readline, LINE_LIMIT), b""):
             try:
                 for happening in read(line, offset):
-                    yield offset, happening._replace(place=_checked(happening.place))
+                    yield offset, happening if _is_plain(happening.place) else _tidied(happening)
             except (AttributeError, LookupError, TypeError, ValueError, OverflowError):
                 pass  # A row of a shape that we do not know costs only itself.
             offset += len(line)
@@ -86,5 +87,10 @@ class _Replay:
         return where | {"ts": place.ts, "origin": "transcript", "recorded": self._recorded}
 
 
-def _checked(place: Place) -> Place:
-    return Place(stamp(seconds_of(place.ts)), *map(str, place[1:]))
+def _is_plain(place: Place) -> bool:
+    return bool(STAMP.fullmatch(place.ts)) and isinstance(place.branch, str) and isinstance(place.folder, str)
+
+
+def _tidied(happening: Finished | Typed) -> Finished | Typed:
+    ts, *texts = happening.place
+    return happening._replace(place=Place(stamp(seconds_of(ts)), *map(str, texts)))

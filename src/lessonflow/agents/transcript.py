@@ -1,12 +1,12 @@
 """What reading any agent's transcript takes. Most lines are told apart by their bytes and never parsed."""
 
-import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from lessonflow.agents.moment import Call
+from lessonflow.lean import jsontext
 
 LINE_LIMIT = 32 << 20
 """A longer line is an image or a dump, and is skipped."""
@@ -80,8 +80,8 @@ class Reader(ABC):
 def row_of(line: bytes) -> dict[str, Any]:
     """The line's object, or an empty one: the formats are the vendors' own, and an odd line costs only itself."""
     try:
-        row = json.loads(line.decode("utf-8-sig", "replace"))
-    except (ValueError, RecursionError):
+        row = jsontext.loads(line.decode(errors="replace"))
+    except ValueError:
         return {}
     return row if isinstance(row, dict) else {}
 

@@ -51,7 +51,7 @@ def clipped(text: str, limit: int) -> str:
 
 def _cleaned(value: "Any") -> "Any":
     if isinstance(value, str):
-        return safe_text(value) if value else value
+        return safe_text(value)
     if isinstance(value, dict):
         return {name: _cleaned(item) for name, item in value.items()}
     if isinstance(value, (list, tuple)):

@@ -32,7 +32,7 @@ _TYPES: dict[str, tuple[type, ...]] = dict.fromkeys(_TEXTS.split(), (str,)) | {
     "into": (dict,),
 }
 _TYPE_NAMES = {str: "text", int: "a whole number", list: "a list", dict: "an object"}
-_STAMP = re.compile(r"[12]\d{3}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])T([01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z")
+STAMP = re.compile(r"[12]\d{3}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])T([01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z")
 CAUSE_FIELDS = ("lesson", "summary", "category", "severity")
 
 
@@ -65,7 +65,7 @@ def checked(event: Any) -> Event:
 
 
 def _check_details(event: Event) -> None:
-    if not (_STAMP.fullmatch(event["ts"]) and _STAMP.fullmatch(dated(event))):
+    if not (STAMP.fullmatch(event["ts"]) and STAMP.fullmatch(dated(event))):
         raise ValueError('"ts" is not a timestamp')
     if not 0 <= event.get("task", 0) < 2**31:
         raise ValueError('"task" is out of range')

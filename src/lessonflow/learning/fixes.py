@@ -1,6 +1,7 @@
 """Proposes a fix where the calls that followed a failure show one. A wrong proposal costs more than none."""
 
 from lessonflow.lean.patterns import Pattern
+from lessonflow.learning.causes.cause import Cause
 from lessonflow.learning.causes.classify import classify
 from lessonflow.learning.causes.command import command_of, fields_of, program_of
 from lessonflow.learning.causes.failure import Failure
@@ -36,10 +37,16 @@ _PREPARATIONS = (
 )  # fmt: skip
 
 
-def infer_fix(tool: str, tool_input: "str | dict[str, Any]", error: str, next_calls: "list[dict[str, Any]]") -> str:
-    """One sentence on what made the call work, or "" when the later calls do not show it."""
+def infer_fix(
+    tool: str,
+    tool_input: "str | dict[str, Any]",
+    error: str,
+    next_calls: "list[dict[str, Any]]",
+    cause: Cause | None = None,
+) -> str:
+    """One sentence on what made the call work, or "" when the later calls do not show it. Give `cause` if known."""
     later = [call for call in next_calls[:_MAX_CALLS] if call.get("ok") and not call.get("parallel")]
-    if not later or (cause := classify(tool, tool_input, error)).kind != "lesson":
+    if not later or (cause := cause or classify(tool, tool_input, error)).kind != "lesson":
         return ""
     failure = Failure(tool, tool_input, error)
     if not failure.commands:

@@ -69,7 +69,7 @@ class Grouping:
         )
         if event.get("status") == "RESOLVED":
             return Placement("lesson", cause.lesson_id, ("imported", event.get("fix", ""), event.get("prevention", "")))
-        fix = event.get("next_calls") and infer_fix(*call, event["next_calls"])
+        fix = event.get("next_calls") and infer_fix(*call, event["next_calls"], cause)
         return Placement("lesson", cause.lesson_id, ("inferred", fix, "") if fix else None)
 
     def _place_words(self, event: Event, kind: str, prefix: str) -> str:
