@@ -23,7 +23,7 @@ _BY_CAUSE = """
 """
 _BY_WORTH = """
     SELECT card FROM lessons WHERE status != 'DISMISSED' AND source != '' AND (source != 'own' OR count > 2)
-    ORDER BY source = 'own', sessions > 1 DESC, last DESC LIMIT ?
+    ORDER BY source = 'own', sessions > 1 DESC, last DESC, id LIMIT ?
 """
 
 

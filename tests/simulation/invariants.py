@@ -68,7 +68,9 @@ def peoples_text_is_kept(world):
     for at in world.machines:
         for file, text in at.typed:
             assert text in text_of(file), f"{file} lost {text!r}"
-        resolved = {event["prevention"] for event in all_events(at.project, "resolution") if not event.get("origin")}
+        # An edit is only a draft if its lesson went with a damaged line.
+        resolutions = all_events(at.project, "resolution")
+        resolved = {one["prevention"] for one in resolutions if at.damaged_lines or "origin" not in one}
         assert all(edit in resolved or _was_damaged(at, edit) for edit in at.edited_preventions), "an edit was lost"
 
 
