@@ -46,7 +46,8 @@ def infer_fix(
 ) -> str:
     """One sentence on what made the call work, or "" when the later calls do not show it. Give `cause` if known."""
     later = [call for call in next_calls[:_MAX_CALLS] if call.get("ok") and not call.get("parallel")]
-    if not later or (cause := cause or classify(tool, tool_input, error)).kind != "lesson":
+    cause = cause or (classify(tool, tool_input, error) if later else None)
+    if not later or not cause or cause.kind != "lesson":
         return ""
     failure = Failure(tool, tool_input, error)
     if not failure.commands:
