@@ -73,15 +73,16 @@ class GiteaServer:
 
 
 class GiteaRepository:
-    """A public repository with one commit on `main`."""
+    """A public repository. Its one commit on `main` takes longer to make than all the rest."""
+
+    has_commit = True
 
     def __init__(self, server, organisation=None):
         self.server, self.url = server, server.url
         name = f"shop-{next(server.numbers)}"
         self.repo, owner = f"{organisation or 'lead'}/{name}", f"/orgs/{organisation}" if organisation else "/user"
-        checked(
-            server.request("POST", f"{owner}/repos", json={"name": name, "auto_init": True, "default_branch": "main"})
-        )
+        repository = {"name": name, "auto_init": self.has_commit, "default_branch": "main"}
+        checked(server.request("POST", f"{owner}/repos", json=repository))
         self.api("PUT", "/collaborators/bot", permission="write")
 
     def api(self, method, path, account="lead", **body):

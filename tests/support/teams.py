@@ -77,6 +77,7 @@ class RedmineTeam(RedmineProject, Team):
 
 class GiteaTeam(GiteaRepository, Team):
     kind = "gitea"
+    has_commit = False
 
     def __init__(self):
         super().__init__(gitea_server())
