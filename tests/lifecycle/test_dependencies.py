@@ -20,6 +20,7 @@ CASES = {
     "Depends on #32 and by extension, #41. See also #15.": "#32 #41",
     "Depends on #4 auth and #5 storage": "#4 #5",
     "Depends on the new API (#4)": "#4",
+    "Blocked by the migration of the billing tables (#4)": "#4",
     "Depends on `parse()` in #4": "#4",
     "Part of #35. Blocked by #6 (spike). Depends on #7 (schema) for stamping.": "#6 #7",
     "Depends on #240 (insights). Can be done in parallel with #241 and #242.": "#240",

@@ -7,22 +7,25 @@ from typing import NamedTuple
 
 from lessonflow.lifecycle.issue import Ref
 from lessonflow.lifecycle.prose import LIST_ITEM, prose_lines
-from lessonflow.lifecycle.references import RANGE, Home, Mention, without_link_text
+from lessonflow.lifecycle.references import RANGE, Home, Mention, may_name_an_issue, without_link_text
 
 BOX = re.compile(LIST_ITEM.pattern + r"\[(?P<mark>[ xX])\][ \t]*+")
 
 _ANY_BOX = re.compile(r"\[[ xX]\]")
 _WORD = re.compile(r"[^\W_]+(?:['’.-][^\W_]+)*")
-_LABEL = re.compile(r"(?i).*\d.*|issue|task|story|bug|feature|epic|ticket|pr|fix|close|resolve|implement|finish")
+_LABEL = re.compile(
+    r"(?i).*\d.*|issue|(?:sub-?)?task|story|bug|feature|epic|ticket|pr|fix(?:es)?|closes?|resolves?|implement|finish"
+)
 _SEPARATOR = re.compile(r"(?:[—–:：(（\[|→]|\s-)[\s*_<]*+$")
 _ONE_OF_SEVERAL = re.compile(r"['’]s\b|[*_]*+\s*+(?:[,&+/、]\s*+(?:and\s)?|and\s|or\s)\s*+[*_]*+(?:#\d|https?:)")
 _REMARK = re.compile(r"[\s*_>.。]*+(?:$|[(（—–]|-\s|@)")
 _IN_PASSING = frozenset(
     """about after against alongside also and as at before behind between block blocked blocker blocking blocks break
-    by cf compare context depends during e.g eg except excluding follow-up following follows followup for from if in
-    including into like mention mentioned mentioning mentions needs not of on once or over parent per re ref reference
-    references refs regarding related relates replaces requires revert reverts see since supersedes than through to
-    under unblocks unless unlike until via vs when with without""".split()  # noqa: SIM905
+    breaks by cf compare concerning context cover covering covers depends during e.g eg except excluding follow-up
+    following follows followup for from if in including into like mention mentioned mentioning mentions needs not of on
+    once or over parent per re ref reference references refs regarding regress related relates replaces reproduce
+    reproducing requires revert reverts see since supersedes than that through to under unblocks unless unlike until
+    using via vs when whether while with without""".split()  # noqa: SIM905
 )
 
 
@@ -34,7 +37,7 @@ class Box(NamedTuple):
 
 
 def boxes_in(body: str, home: Home) -> Iterator[Box]:
-    for start, line in prose_lines(body) if _ANY_BOX.search(body) else ():
+    for start, line in prose_lines(body) if _ANY_BOX.search(body) and may_name_an_issue(body) else ():
         if (box := BOX.match(line)) and (subject := subject_of(line[box.end() :], home)):
             yield Box(subject, box["mark"] != " ", start + box.start("mark"))
 

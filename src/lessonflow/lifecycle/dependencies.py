@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lessonflow.lifecycle.checklist import BOX, subject_of
 from lessonflow.lifecycle.issue import Ref
 from lessonflow.lifecycle.prose import HEADING, LIST_ITEM, prose_lines
-from lessonflow.lifecycle.references import RANGE, Home, Mention, without_link_text
+from lessonflow.lifecycle.references import RANGE, Home, Mention, may_name_an_issue, without_link_text
 
 _NAMES = r"blocked[ -](?:by|on)|depend(?:s|ent)?[ -](?:up)?on|dependencies|dependency|blockers?|requires"
 _PHRASE = re.compile(rf"(?i)(?<![^\W_])(?:{_NAMES})(?![^\W_])")
@@ -36,7 +36,7 @@ class Dependency(NamedTuple):
 
 def dependencies_in(text: str, home: Home) -> Iterator[Dependency]:
     listing, column = False, None
-    for _, line in prose_lines(text) if _PHRASE.search(text) else ():
+    for _, line in prose_lines(text) if may_name_an_issue(text) and _PHRASE.search(text) else ():
         line = without_link_text(line)
         cells = line.strip().strip("|").split("|") if "|" in line else []
         if cells and column is not None:
@@ -116,4 +116,5 @@ def _spans(scope: str, first: Mention, last: Mention) -> bool:
 
 
 def _is_short(gap: str, words: int) -> bool:
-    return "," not in gap and len(gap.split()) <= words
+    """Or of any length, if it is the title of the issue that follows in brackets."""
+    return "," not in gap and (len(gap.split()) <= words or (words > 0 and gap.endswith("(")))

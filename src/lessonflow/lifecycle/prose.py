@@ -11,7 +11,8 @@ _LINE = re.compile(r"\ufeff?([^\r\n]*+)(?:\r\n?|\n|\Z)")
 _FENCE = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]++)?(`{3,}+(?=[^`]*+$)|~{3,}+)[ \t]*+(.*)")
 _INDENTED = re.compile(r" {4}| {0,3}\t")
 _SPAN = re.compile(r"(?<!`)`++[^`]++`++|~~[^~]++~~")
-_OPENING = re.compile(r"(?i)<!--|<(pre|code)\b")
+# A `<code>` within a line that is never closed is a placeholder, as in `exit <code>`.
+_OPENING = re.compile(r"(?i)<!--|<(pre|(?<=^<)code|code(?=.{0,500}?</code>))\b")
 
 
 class Line(NamedTuple):

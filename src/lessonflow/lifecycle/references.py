@@ -14,6 +14,7 @@ _MENTION = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
+_NUMBER = re.compile(r"#\d|/(?:issues|pulls?)/\d")
 _LINK = re.compile(r"\[[^\[\]]*+\]\((https?://[^\s()\[]++)\)")
 RANGE = re.compile(r"\s*+(?:[-–~〜～…]|\.\.\.?|to\b|through\b)\s*+(?=#\d)|[-–~〜～](?=\d)")
 
@@ -47,6 +48,11 @@ class Home:
         if f"{address}/".startswith(f"{self._site}/"):
             return address[len(self._site) + 1 :]
         return f"//{address}"
+
+
+def may_name_an_issue(text: str) -> bool:
+    """A quick look, which spares most bodies of a listing the parsers."""
+    return _NUMBER.search(text) is not None
 
 
 def without_link_text(line: str) -> str:
