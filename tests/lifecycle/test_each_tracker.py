@@ -3,6 +3,8 @@
 import hmac
 from importlib.resources import files
 
+import pytest
+
 from lessonflow.lifecycle.reconciling import reconcile
 from support.gitea import GiteaRepository
 from support.graph import DISPATCH_SECRET, on
@@ -171,6 +173,39 @@ def test_a_workflows_token_knows_its_own_comments_and_so_do_others(team, executo
         monkeypatch.setenv("LESSONFLOW_GITHUB__TOKEN", token)
         assert reconcile(project).failures == []
     assert executor.tasks == [number]
+
+
+@on("github")
+def test_an_apps_token_knows_its_own_comments_from_another_apps(team, executor, project, monkeypatch):
+    monkeypatch.setenv("LESSONFLOW_GITHUB__TOKEN", "token-of-an-app")
+    ready, resolved = team.create(status="Approved"), team.create(status="Resolved")
+    team.comment(resolved, CLOSURE, "other-app[bot]")
+    assert reconcile(project).failures == reconcile(project).outcomes == []
+    assert (executor.tasks, team.status(resolved)) == ([ready], "Resolved")
+
+
+@on("github")
+@pytest.mark.parametrize("refusal", [403, 404])
+def test_an_older_server_that_refuses_every_optional_call(team, proxy, executor, project, monkeypatch, refusal):
+    monkeypatch.setenv("LESSONFLOW_GITHUB__TOKEN", "token-of-a-workflow")
+    proxy.fail("/user$|/graphql|/dependencies/|/permission", refusal, forward=False, times=999)
+    blocker = team.create(status="In Review")
+    waiting = team.create(f"Blocked by #{blocker}", "Blocked")
+    counts = {"blocked_by": 1, "total_blocked_by": 1, "blocking": 0, "total_blocking": 0}
+    linked = team.create(f"Blocked by #{blocker}", "Blocked", issue_dependencies_summary=counts)
+    team.comment(waiting, "Blocked by #99", "other-app[bot]")
+    team.resolve(blocker)
+
+    assert reconcile(project, blocker).failures == reconcile(project).outcomes == []
+    assert (team.status(blocker), team.status(linked), executor.tasks) == ("Closed", "Blocked", [waiting])
+
+
+@on("github")
+def test_a_token_that_may_not_ask_who_writes_gets_advice(team, proxy, project):
+    proxy.fail("/permission", 403, forward=False)
+    team.comment(number := team.create(status="Resolved"), CLOSURE, "reporter")
+    [failure] = reconcile(project).failures
+    assert ("ALLOWED_AUTHORS" in failure, team.status(number)) == (True, "Resolved")
 
 
 @on("github")

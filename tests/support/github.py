@@ -13,7 +13,7 @@ from support.github_description import description
 from support.github_repository import ACCESS, Repository
 from support.proxy import LoopbackServer
 
-TOKENS = {"token-of-bot": "bot", "token-of-a-workflow": "github-actions[bot]"}
+TOKENS = {"token-of-bot": "bot", "token-of-a-workflow": "github-actions[bot]", "token-of-an-app": "our-app[bot]"}
 REPO = "/repos/{owner}/{repo}"
 ISSUE = REPO + "/issues/{issue_number}"
 _ROUTES = []
@@ -47,6 +47,9 @@ class FakeGitHub(LoopbackServer):
         account = TOKENS.get(headers.get("Authorization", "").rpartition(" ")[2])
         if not account:
             return 401, {}, b'{"message": "Bad credentials"}'
+        if path == "/graphql":  # The description covers only REST.
+            assert json.loads(body) == {"query": "{ viewer { login } }"}
+            return 200, {}, json.dumps({"data": {"viewer": {"login": account}}}).encode()
         try:
             with self.lock:
                 status, links, value = self._checked_answer(method, urlsplit(path), json.loads(body or "null"), account)

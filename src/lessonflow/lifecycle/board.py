@@ -6,6 +6,7 @@ import re
 from lessonflow.lifecycle.issue import Entry, Kind, Ref
 from lessonflow.lifecycle.machine import Lifecycle, Machine
 from lessonflow.lifecycle.reading import Reading
+from lessonflow.lifecycle.tick_log import TickLog
 from lessonflow.project import Project
 from lessonflow.services.trackers.choice import dispatcher_of, tracker_of
 from lessonflow.services.trackers.settings import WRITERS, TrackerSettings
@@ -22,18 +23,23 @@ class Board:
         self.machine = Machine(self.settings)
         self.tracker = tracker_of(project, self.machine, self.settings.former_names)
         self.dispatcher = dispatcher_of(project)
+        self.tick_log = TickLog(project)
         self._authors = TrackerSettings.of(project).authors
         self._verdicts: dict[str, bool] = {}
 
     def read(self, ref: Ref, now: float) -> Reading:
         issue = self.tracker.read(ref)
-        history = tuple(dataclasses.replace(entry, allowed=self._counts(entry)) for entry in issue.history)
+        history = tuple(map(self._judged, issue.history))
         return Reading(ref, dataclasses.replace(issue, history=history), self.machine, self.tracker.home, now)
 
     def allows(self, author: str) -> bool:
         if author not in self._verdicts:
             self._verdicts[author] = bool(author) and self._judge(author)
         return self._verdicts[author]
+
+    def _judged(self, entry: Entry) -> Entry:
+        by_us = entry.kind is Kind.CLOSE and self.tracker.is_us(entry.author)
+        return dataclasses.replace(entry, allowed=self._counts(entry), by_us=by_us)
 
     def _counts(self, entry: Entry) -> bool:
         """Each new author costs a request, so ask only about those who did something that could matter."""
@@ -42,7 +48,7 @@ class Board:
         return False
 
     def _judge(self, author: str) -> bool:
-        if author == self.tracker.account:
+        if self.tracker.is_us(author):
             return True
         if self._authors - {WRITERS} and self.tracker.login_of(author).casefold() in self._authors:
             return True

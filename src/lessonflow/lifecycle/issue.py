@@ -33,6 +33,8 @@ class Entry:
     text: str = ""
     allowed: bool = False
     """Whether the author is one whose word counts."""
+    by_us: bool = False
+    """Whether it is a close by our own account."""
 
 
 @dataclass(frozen=True)

@@ -111,10 +111,10 @@ class Forge(Tracker):
         return tuple(self.home.ref_at(issue.get("html_url") or "") for issue in issues)
 
     def _optional(self, path: str) -> list[Json]:
-        """A list that a server may not have at all, as when dependencies are switched off."""
+        """A list that a server may not have at all, or not for us, as when dependencies are switched off."""
         try:
             return list(self._api.pages(path))
-        except MissingError:
+        except (MissingError, ForbiddenError):
             return []
 
     @cached_property

@@ -2,7 +2,9 @@
 
 import contextlib
 import itertools
+import math
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import Any
 from urllib.parse import quote
@@ -18,6 +20,7 @@ from lessonflow.services.trackers.forge import Forge, login_in
 from lessonflow.services.trackers.web import client
 
 _KINDS = {"comment": Kind.COMMENT, "label": Kind.STATUS, "close": Kind.CLOSE, "reopen": Kind.REOPEN}
+_PAGES_AT_ONCE = 4
 _CANNOT_TELL = (
     "Gitea does not tell our account a writer from a member of a read-only team; make it an admin of the "
     "repository, or list the authors in LESSONFLOW_TRACKER__ALLOWED_AUTHORS"
@@ -29,13 +32,17 @@ class GiteaApi(Api):
 
     def pages(self, path: str, **query: Any) -> Iterator[Json]:
         """A server may cap pages at any size, so where a list gives no total only an empty page is the end."""
-        seen = 0
-        for page in itertools.count(1):
-            reply = self.request("GET", path, query | {"limit": 50, "page": page})
-            yield from (items := reply.json or [])
-            seen += len(items)
-            if not items or seen >= int(reply.headers.get("x-total-count", seen + 1)):
-                return
+
+        def page(number: int) -> list[Json]:
+            return self.get(path, **query, limit=50, page=number) or []
+
+        reply = self.request("GET", path, query | {"limit": 50, "page": 1})
+        yield from (first := reply.json or [])
+        if first and (total := reply.headers.get("x-total-count")):
+            with ThreadPoolExecutor(_PAGES_AT_ONCE) as pool:
+                yield from itertools.chain(*pool.map(page, range(2, math.ceil(int(total) / len(first)) + 1)))
+        elif first:
+            yield from itertools.chain(*itertools.takewhile(bool, map(page, itertools.count(2))))
 
     def _send(self, method: str, path: str, query: dict[str, Any], body: Json) -> Reply:
         url = f"{self.url.removesuffix('/api/v1')}/api/v1{path}"

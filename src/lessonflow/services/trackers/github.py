@@ -17,7 +17,12 @@ from lessonflow.services.trackers.api import Api, Json, Reply
 from lessonflow.services.trackers.forge import Forge, login_in
 
 ACTIONS_ACCOUNT = "github-actions[bot]"
+_CANNOT_TELL = (
+    "GitHub does not tell our account who may write; give it write access to the repository, or list the authors in "
+    "LESSONFLOW_TRACKER__ALLOWED_AUTHORS"
+)
 _KINDS = {"commented": Kind.COMMENT, "labeled": Kind.STATUS, "closed": Kind.CLOSE, "reopened": Kind.REOPEN}
+_HIDDEN = {"html_url": ""}
 _NEXT_PAGE = re.compile(r'<([^<>]*)>; rel="next"')
 
 
@@ -31,6 +36,14 @@ class GitHubApi(Api):
             yield from reply.json
             following = _NEXT_PAGE.search(reply.headers.get("link", ""))
             query = dict(parse_qsl(urlsplit(following[1]).query)) if following else {}
+
+    def viewer(self) -> str:
+        """The token's login, or none. Only GraphQL tells an app's token who it is."""
+        try:
+            answer = self.write("POST", self._requester.graphql_url, {"query": "{ viewer { login } }"})
+        except (replies.MissingError, replies.ForbiddenError):
+            return ""
+        return login_in((answer.get("data") or {}).get("viewer"))
 
     def _send(self, method: str, path: str, query: dict[str, Any], body: Json) -> Reply:
         try:
@@ -55,21 +68,36 @@ class GitHubApi(Api):
 
 
 class GitHub(Forge):
+    _api: GitHubApi
+
     @cached_property
     def account(self) -> str:
         try:
             return login_in(self._api.get("/user"))
-        except replies.ForbiddenError:  # A workflow's token may not ask who it is.
+        except (replies.ForbiddenError, replies.MissingError):  # A workflow's or an app's token may not ask.
             return ACTIONS_ACCOUNT
+
+    def is_us(self, author: str) -> bool:
+        if super().is_us(author):
+            return True
+        return self.account == ACTIONS_ACCOUNT and author.endswith("[bot]") and author == self._app
+
+    @cached_property
+    def _app(self) -> str:
+        return self._api.viewer().removesuffix("[bot]") + "[bot]"
 
     def may_write(self, author: str) -> bool:
         """`author_association` will not do: it hides private members, and shows those who may only read."""
         if author.endswith("[bot]"):
             return author == ACTIONS_ACCOUNT
+        if author.casefold() == self.name.partition("/")[0].casefold():
+            return True
         try:
             access = self._api.get(f"{self._path}/collaborators/{quote(author, safe='')}/permission")
         except replies.MissingError:
             return False
+        except replies.ForbiddenError:
+            raise replies.ForbiddenError(_CANNOT_TELL) from None
         return access["permission"] in ("admin", "write")
 
     def _timeline(self, path: str) -> Iterable[Json]:
@@ -86,8 +114,10 @@ class GitHub(Forge):
         return event["source"].get("issue") if event.get("event") == "cross-referenced" else None
 
     def _blockers(self, path: str, issue: Json) -> list[Json]:
-        has_none = (issue.get("issue_dependencies_summary") or {}).get("total_blocked_by") == 0
-        return [] if has_none else self._optional(f"{path}/dependencies/blocked_by")
+        """An open blocker that the issue counts, and that we may not list, still blocks."""
+        counts = issue.get("issue_dependencies_summary") or {}
+        listed = [] if counts.get("total_blocked_by") == 0 else self._optional(f"{path}/dependencies/blocked_by")
+        return listed or ([_HIDDEN] if counts.get("blocked_by") else [])
 
     def _blocked(self, path: str) -> list[Json]:
         return self._optional(f"{path}/dependencies/blocking")

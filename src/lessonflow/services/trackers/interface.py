@@ -21,6 +21,9 @@ class Tracker(ABC):
     def account(self) -> str:
         """The author of our own comments."""
 
+    def is_us(self, author: str) -> bool:
+        return author == self.account
+
     @abstractmethod
     def login_of(self, author: str) -> str: ...
 
