@@ -25,7 +25,6 @@ class Sprint:
         self.child = team.create(status="In Review")
         self.parent = team.create(f"- [ ] #{self.child}")
         self.waiting = team.create(f"Blocked by #{self.child}", "Blocked")
-        time.sleep(1 - time.time() % 1)  # Trackers keep whole seconds, and the parent must be older than its tick.
         team.resolve(self.child)
 
     def check(self, executor):
@@ -47,6 +46,7 @@ def _openings(comments):
 @every_tracker
 def test_a_kill_after_every_single_write(team, proxy, executor, tmp_path):
     sprint, kills = Sprint(team), 0
+    time.sleep(1 - time.time() % 1)  # Trackers keep whole seconds, and with no log a tick shows only as a later edit.
 
     def reply_after_killing_the_first_caller(_):
         if len(executor.requests) == 1:

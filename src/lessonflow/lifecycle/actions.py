@@ -38,6 +38,7 @@ class Post(Action):
 @dataclass(frozen=True, eq=False)
 class Tick(Action):
     parent: int
+    turn: int = 0
     ticked: bool = True
     on_failure: Post | None = None
 

@@ -12,6 +12,7 @@ from lessonflow.lifecycle.board import Board
 from lessonflow.lifecycle.checklist import with_boxes_set
 from lessonflow.lifecycle.issue import Ref
 from lessonflow.lifecycle.ready import task_of
+from lessonflow.lifecycle.tick_log import tick_name
 from lessonflow.services.replies import ConflictError, MissingError
 
 _TICK_ATTEMPTS = 5
@@ -40,6 +41,8 @@ def tick_parent(board: Board, tick: Tick) -> bool:
             return not tick.ticked  # A parent that is gone holds no tick.
         if (wanted := with_boxes_set(body, Ref(tick.issue), tick.ticked, board.tracker.home)) == body:
             return True
+        if tick.ticked:
+            board.tick_log.add(tick_name(tick.issue, tick.parent, tick.turn))
         board.tracker.set_body(tick.parent, wanted)
     raise ConflictError(f"#{tick.parent} did not keep our edit, {_TICK_ATTEMPTS} times in a row")
 

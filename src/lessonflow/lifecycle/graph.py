@@ -13,12 +13,16 @@ from lessonflow.lifecycle.reading import Reading
 class Graph:
     machine: Machine
     can_dispatch: bool = True
+    tick_log: frozenset[str] | None = None
+    """The names of the ticks that this machine has begun, if it has a past."""
     subjects: dict[Ref, Reading] = field(default_factory=dict)
     """The issues to decide about."""
     readings: dict[Ref, Reading] = field(default_factory=dict)
     """The subjects, and the issues that they wait for."""
     parents: dict[Ref, list[tuple[Issue, Box]]] = field(default_factory=lambda: defaultdict(list))
     """For each child, the open issues that have a box for it."""
+    partly_ticked: set[int] = field(default_factory=set)
+    """The parents in which some child's box is ticked."""
     declared: dict[Ref, list[Ref]] = field(default_factory=lambda: defaultdict(list))
     """For each issue, the blockers that another one's body gives it, as an epic's table does."""
     unpublished: set[Ref] = field(default_factory=set)

@@ -8,6 +8,9 @@ from lessonflow.lifecycle.gate import Closings
 from lessonflow.lifecycle.graph import Graph
 from lessonflow.lifecycle.issue import Issue
 from lessonflow.lifecycle.reading import Reading
+from lessonflow.lifecycle.tick_log import tick_name
+
+_RACE_SECONDS = 10
 
 
 def ticks(child: Reading, graph: Graph, closings: Closings, now: float) -> Iterator[Action | Left]:
@@ -19,17 +22,21 @@ def ticks(child: Reading, graph: Graph, closings: Closings, now: float) -> Itera
     boxes = graph.parents.get(child.ref, [])
     unticked = {parent.number for parent, box in boxes if not box.ticked}
     for parent in {parent.number: parent for parent, _ in boxes}.values():
-        if parent.number in unticked:
+        if parent.number not in unticked:
+            if _is_our_tick(child, parent, graph, now):
+                yield from _checked_off(child, parent.number)
+        elif _was_taken_off(child, parent, graph):
+            yield Left(child.number, f"is not ticked again in #{parent.number}: someone took our tick off")
+        else:
             yield (tick := _tick(child, parent.number, closings))
             yield from _checked_off(child, parent.number, tick)
-        elif _may_be_our_tick(child, parent, now - graph.machine.recent_seconds):
-            yield from _checked_off(child, parent.number)
 
 
 def _tick(child: Reading, parent: int, closings: Closings) -> Tick:
-    failed = comments.tick_failed(parent, child.tick_turn(parent))
+    turn = child.tick_turn(parent)
+    failed = comments.tick_failed(parent, turn)
     apology = None if failed.key in child.keys else Post(child.number, failed, reason="the tick failed")
-    return Tick(child.number, parent, on_failure=apology, reason="it is done", needs=closings.needs(child.ref))
+    return Tick(child.number, parent, turn, on_failure=apology, reason="it is done", needs=closings.needs(child.ref))
 
 
 def _checked_off(child: Reading, parent: int, *needs: Action) -> Iterator[Post]:
@@ -38,9 +45,21 @@ def _checked_off(child: Reading, parent: int, *needs: Action) -> Iterator[Post]:
         yield Post(child.number, comment, reason=f"its box in #{parent} is ticked", needs=needs)
 
 
-def _may_be_our_tick(child: Reading, parent: Issue, horizon: float) -> bool:
-    """A run may have died between the tick and the comment, if the parent was edited after a recent close."""
-    return child.is_closed and parent.created < parent.updated and horizon <= child.closed_at <= parent.updated
+def _is_our_tick(child: Reading, parent: Issue, graph: Graph, now: float) -> bool:
+    """A run may have died between the tick and the comment. With no log, an edit after our gate's close must tell."""
+    if graph.tick_log is not None:
+        return tick_name(child.number, parent.number, child.tick_turn(parent.number)) in graph.tick_log
+    is_recent = now - child.closed_at <= graph.machine.recent_seconds
+    return child.passed_our_gate and is_recent and parent.created < parent.updated >= child.closed_at
+
+
+def _was_taken_off(child: Reading, parent: Issue, graph: Graph) -> bool:
+    """Our tick is gone, and not because another machine ticked a sibling in the same moment from an older body."""
+    position = child.ticked_in.get(parent.number, -1)
+    if position <= child.reopened_at:
+        return False
+    is_same_moment = parent.updated - child.issue.history[position].time <= _RACE_SECONDS
+    return not (is_same_moment and parent.number in graph.partly_ticked)
 
 
 def _unticks(child: Reading) -> Iterator[Action]:

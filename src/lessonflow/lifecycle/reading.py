@@ -71,6 +71,12 @@ class Reading:
     def closed_at(self) -> float:
         return max((one.time for one in self.issue.history if one.kind is Kind.CLOSE), default=self.issue.updated)
 
+    @property
+    def passed_our_gate(self) -> bool:
+        """Our account closed it when it was Resolved."""
+        closes = [entry for entry in self.issue.history if entry.kind is Kind.CLOSE]
+        return self.is_closed and self.standing.origin == self._machine.resolved and bool(closes) and closes[-1].by_us
+
     @cached_property
     def blockers(self) -> tuple[Ref, ...]:
         """Those of the tracker's own relations, of the body and of the comments."""

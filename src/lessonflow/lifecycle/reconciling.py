@@ -49,6 +49,7 @@ def reconcile(
         elif report.stopped:
             _alert(project, report, run)
         else:
+            board.tick_log.start()
             report.outcomes = list(_carry_out(plan, board, run))
     return report
 

@@ -26,7 +26,7 @@ class Survey:
         self._waiting = {self._machine.blocked, *self._machine.ready, *self._machine.finished}
         self._tried: set[Ref] = set()
         self._dependents: dict[Ref, list[Ref]] = defaultdict(list)
-        self.graph = Graph(board.machine, can_dispatch=board.dispatcher is not None)
+        self.graph = Graph(board.machine, can_dispatch=board.dispatcher is not None, tick_log=board.tick_log.read())
 
     def around(self, number: int) -> Graph:
         """One issue and what hangs on it. It costs requests for its parents and dependents, and listing pages."""
@@ -123,9 +123,8 @@ class Survey:
 
     def _just_closed(self, issue: Issue) -> bool:
         """It is closed, and may be owed a comment, a reopen or its lines on the wiki."""
-        parents = self.graph.parents.get(Ref(issue.number), ())
         return issue.closed and (
-            any(parent.created < parent.updated for parent, _ in parents)
+            Ref(issue.number) in self.graph.parents
             or self._machine.reopened in self._machine.statuses_among(issue.labels)
             or self._has_lessons(issue.number)
         )
@@ -142,6 +141,8 @@ class Survey:
         for box in boxes_in(issue.body, self._board.tracker.home):
             if box.subject != ref and not box.subject.place:
                 self.graph.parents[box.subject].append((issue, box))
+                if box.ticked:
+                    self.graph.partly_ticked.add(ref.number)
         for dependent, blocker in dependencies_in(issue.body, self._board.tracker.home):
             self._dependents[blocker].append(dependent or ref)
             if dependent and dependent not in (ref, blocker) and self._board.allows(issue.author):
