@@ -47,7 +47,6 @@ class RedmineServer:
             "HOME": str(self.folder),
             "LANG": "C.UTF-8",
             "RAILS_ENV": "production",
-            "RUBY_GC_HEAP_INIT_SLOTS": "1500000",  # Fewer collections.
             "BUNDLE_GEMFILE": str(self.folder / "Gemfile"),
             "REDMINE_INSTANCE": os.path.relpath(self.folder, INSTALLED / "instances"),  # Debian wants it relative.
         }

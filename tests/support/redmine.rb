@@ -3,7 +3,6 @@ folder, port = ARGV
 require "/usr/share/redmine/config/environment"
 require "rack/handler/webrick"
 
-Rails.logger.level = :warn
 ActiveRecord::Migration.verbose = false
 ActiveRecord::Base.transaction { ActiveRecord::Base.connection.migration_context.migrate }
 ActiveRecord::Base.connection.execute("PRAGMA journal_mode = WAL")
