@@ -30,7 +30,8 @@ _NO_SUCCESS = (*REFUSED, "Exit code ", "PreToolUse:", "Permission to use ", "Cla
 
 def moment_of(payload: "dict[str, Any]") -> Moment | None:
     # Cursor and Copilot run these hooks too, with payloads of their own.
-    if "cursor_version" in payload or "conversation_id" in payload or "timestamp" in payload:
+    is_copilot = "timestamp" in payload and "transcript_path" not in payload
+    if is_copilot or "cursor_version" in payload or "conversation_id" in payload:
         from lessonflow.agents import guests
 
         return guests.moment_of(payload)
