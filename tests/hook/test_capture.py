@@ -68,10 +68,17 @@ def test_codex_exit_codes_come_from_the_end_of_its_transcript(project, tmp_path,
     assert [event["error"] for event in all_events(project)] == ["Exit code 3\nout\nerr\n"] * kept
 
 
-def test_an_agent_that_strays_into_another_repository_still_reports_to_its_own(hook, project, tmp_path):
+def test_an_agent_that_strays_into_another_repository_still_reports_to_its_own(hook, project, tmp_path, monkeypatch):
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", project.root)
     hook.fail(cwd=str(make_repository(tmp_path / "elsewhere")))
     assert len(all_events(project)) == 1
     assert not list((tmp_path / "elsewhere").rglob("*lessonflow*"))
+
+
+def test_the_payloads_folder_counts_before_the_hooks_own(hook, project, tmp_path, monkeypatch):
+    monkeypatch.chdir(make_repository(tmp_path / "elsewhere"))
+    hook.fail()
+    assert len(all_events(project)) == 1
 
 
 def test_a_likely_correction_is_nominated_and_nudged_once(hook, project):

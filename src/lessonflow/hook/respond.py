@@ -34,7 +34,8 @@ def _project_of(moment: Moment, home: str) -> Project | None:
     here = locate(moment.folder, home, if_known=True) if moment.folder else None
     if here and os.path.isdir(here.file("installs")):
         return here
-    return locate(os.environ.get("CLAUDE_PROJECT_DIR") or ".", home) or locate(moment.folder or ".", home)
+    folders = filter(None, (os.environ.get("CLAUDE_PROJECT_DIR"), moment.folder, "."))
+    return next(filter(None, (locate(folder, home) for folder in folders)), None)
 
 
 def _on_start(session: Session) -> list[str]:
