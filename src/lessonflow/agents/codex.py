@@ -70,11 +70,11 @@ def _completed(transcript: str | None, call_id: object) -> "dict[str, Any]":
 
 
 def _execution_in(tail: bytes, call_id: object) -> "dict[str, Any]":
-    end = len(tail)
-    while (found := tail.rfind(b'"CommandExecution"', 0, end)) >= 0:
-        end = tail.rfind(b"\n", 0, found) + 1
-        line = tail[end:].partition(b"\n")[0]
-        if f'"{call_id}"'.encode() in line:
+    start = len(tail)
+    while (found := tail.rfind(f'"{call_id}"'.encode(), 0, start)) >= 0:
+        start = tail.rfind(b"\n", 0, found) + 1
+        line = tail[start : tail.find(b"\n", found) + 1 or None]
+        if b'"CommandExecution"' in line:
             try:
                 return dict(jsontext.loads(line.decode(errors="replace"))["payload"]["item"])
             except (KeyError, ValueError):  # The tail starts inside this line.
