@@ -12,7 +12,14 @@ from lessonflow.learning.lesson import STATUS_AFTER, Draft, Lesson, Status
 from lessonflow.learning.lessons import OF_LESSON
 from lessonflow.learning.similar import terms
 
-_LATEST = 200
+_CAUSE = "SELECT kind, tool, summary, category, severity, prevention, origin FROM causes WHERE id = ?"
+_DECISIONS = f"SELECT body FROM decisions WHERE {OF_LESSON} ORDER BY ts, id"
+_TOTALS = f"SELECT count(*), count(DISTINCT session), min(ts), max(ts) FROM events WHERE {OF_LESSON}"
+_BY_AGENT = f"SELECT agent, subagent, count(*) FROM events WHERE {OF_LESSON} GROUP BY 1, 2"
+_LATEST_EVENTS = f"""
+    SELECT id, ts, files, advice FROM events
+    WHERE seq IN (SELECT seq FROM events WHERE {OF_LESSON} ORDER BY ts DESC LIMIT 200) ORDER BY ts DESC, id
+"""
 
 
 def refold(db: Connection, touched: set[str]) -> None:
@@ -54,42 +61,51 @@ def _fold(db: Connection, lesson_id: str) -> Lesson | None:
     def select(sql: str) -> list[Any]:
         return db.execute(sql, (lesson_id,)).fetchall()
 
-    decided = [json.loads(body) for (body,) in select(f"SELECT body FROM decisions WHERE {OF_LESSON} ORDER BY ts, id")]
-    [(count, sessions, first, last)] = select(
-        f"SELECT count(*), count(DISTINCT session), min(ts), max(ts) FROM events WHERE {OF_LESSON}"
-    )
+    decided = [json.loads(body) for (body,) in select(_DECISIONS)]
+    [(count, sessions, first, last)] = select(_TOTALS)
     if not count and not decided:
         return None
-    [(kind, tool, summary, category, severity, own, origin)] = select(
-        "SELECT kind, tool, summary, category, severity, prevention, origin FROM causes WHERE id = ?"
-    )
-    agents: Counter[str] = Counter()
-    subagents: Counter[str] = Counter()
-    for agent, subagent, seen in select(
-        f"SELECT agent, subagent, count(*) FROM events WHERE {OF_LESSON} GROUP BY 1, 2"
-    ):
-        agents[agent] += seen
-        subagents[subagent] += seen
-    latest = select(
-        "SELECT id, ts, files, advice FROM events WHERE seq IN"
-        f" (SELECT seq FROM events WHERE {OF_LESSON} ORDER BY ts DESC LIMIT {_LATEST}) ORDER BY ts DESC, id"
-    )
+    [(kind, tool, summary, category, severity, own, origin)] = select(_CAUSE)
+    latest = select(_LATEST_EVENTS)
     advised = [(ts, *json.loads(given)) for _, ts, _, given in latest if given]
     advice = [given[1:] for given in advised]
-    logged = [(ts, fix) for ts, source, fix, _ in advised if source == "logged"]
-    decided = [event for event in decided if not _is_overruled(event, logged)] if logged else decided
+    if logged := [(ts, fix) for ts, source, fix, _ in advised if source == "logged"]:
+        decided = [event for event in decided if not _is_overruled(event, logged)]
     local = {event["kind"]: event for event in decided if event.get("origin") != SYNCED}
-    files = Counter(file for _, _, named, _ in latest for file in named.splitlines())
+    fix, prevention, source = _trusted_advice(local, advice, own)
+    agents, subagents = _tallied(select(_BY_AGENT))
     return Lesson(
-        *(lesson_id, kind, tool, summary, origin == SYNCED and "resolution" not in local, category, severity),
-        _status(decided, advice),
-        *_trusted_advice(local, advice, own),
-        _draft(decided, advice),
-        *(count, sessions, first or decided[0]["ts"], last or decided[-1]["ts"]),
-        *(dict(agents), dict(subagents), dict(files.most_common(10))),
+        id=lesson_id,
+        kind=kind,
+        tool=tool,
+        summary=summary,
+        foreign=origin == SYNCED and "resolution" not in local,
+        category=category,
+        severity=severity,
+        status=_status(decided, advice),
+        fix=fix,
+        prevention=prevention,
+        source=source,
+        draft=_draft(decided, advice),
+        count=count,
+        sessions=sessions,
+        first=first or decided[0]["ts"],
+        last=last or decided[-1]["ts"],
+        agents=agents,
+        subagents=subagents,
+        files=dict(Counter(file for _, _, named, _ in latest for file in named.splitlines()).most_common(10)),
         anchors=[event_id for event_id, *_ in latest[:: max(1, len(latest) // 4)]][:5],
         decisions=local,
     )
+
+
+def _tallied(rows: list[tuple[str, str, int]]) -> tuple[dict[str, int], dict[str, int]]:
+    agents: Counter[str] = Counter()
+    subagents: Counter[str] = Counter()
+    for agent, subagent, seen in rows:
+        agents[agent] += seen
+        subagents[subagent] += seen
+    return dict(agents), dict(subagents)
 
 
 def _is_overruled(decision: Event, logged: list[tuple[str, str]]) -> bool:
