@@ -6,6 +6,7 @@ from lessonflow.checkout import NAME_FILE, Checkout, checkout_around
 from lessonflow.lean import disk
 from lessonflow.lean.digest import digest
 
+CONFIG_FILE = "config.toml"
 LAST_SWEEP = "last-sweep"
 """The file in a project's private folder whose time is the end of its latest sweep."""
 

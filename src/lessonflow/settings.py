@@ -9,7 +9,7 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDic
 
 from lessonflow.errors import LessonflowError
 from lessonflow.journal.follow import former_names
-from lessonflow.project import Project, locate
+from lessonflow.project import CONFIG_FILE, Project, locate
 from lessonflow.thresholds import read_toml
 
 
@@ -65,7 +65,7 @@ class GiteaSettings(Section):
 
 
 def config_file(project: Project) -> Path:
-    return Path(project.home, "config.toml")
+    return Path(project.home, CONFIG_FILE)
 
 
 def configured(project: Project) -> dict[str, dict[str, Any]]:

@@ -16,7 +16,7 @@ from lessonflow.hook import mishaps
 from lessonflow.hook.main import PULSES
 from lessonflow.hook.session import SESSIONS
 from lessonflow.journal.index import Index
-from lessonflow.project import Project
+from lessonflow.project import CONFIG_FILE, Project
 from lessonflow.rules.read_back import LESSONS_FILE, read_back
 
 _SCRATCH_DAYS = 30
@@ -24,7 +24,7 @@ _SCRATCH_DAYS = 30
 
 def upkeep(project: Project, ended: str | None) -> None:
     """Each step is repeatable, and none stops another."""
-    has_destinations = Path(project.home, "config.toml").exists()
+    has_destinations = Path(project.home, CONFIG_FILE).exists()
     if has_destinations:
         _attempt(project, lambda: _notify(project, ended))
     _attempt(project, lambda: _import(project))

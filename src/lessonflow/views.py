@@ -90,7 +90,7 @@ def _changed_shards(index: Index) -> Iterator[tuple[str, str]]:
 def _guard_lines(index: Index) -> list[str]:
     guarded = "id IN (SELECT lesson FROM causes WHERE id IN (SELECT cause FROM decisions WHERE kind = 'guard'))"
     return [
-        f"{lesson.id}\t{matcher}\t{cards.advice_of(lesson)}\n"
+        f"{lesson.id}\t{lesson.matcher}\t{cards.advice_of(lesson)}\n"
         for lesson in lessons(index, f"status != 'DISMISSED' AND {guarded}")
-        if (matcher := " ".join(lesson.decisions.get("guard", {}).get("matcher", "").split()))
+        if lesson.matcher
     ]

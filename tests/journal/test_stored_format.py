@@ -7,7 +7,6 @@ from lessonflow.delivery import wiki
 from lessonflow.journal import store
 from lessonflow.journal.index import Index
 from lessonflow.lean import disk
-from lessonflow.learning.guards import matcher_of
 from lessonflow.learning.lessons import lessons
 from lessonflow.rules.rule import all_rules
 
@@ -21,7 +20,7 @@ def test_a_journal_of_format_1_opens_whole(project):
         assert index.query("SELECT * FROM damaged") == []
         assert {event["id"]: event for event in index.events()} == {event["id"]: event for event in stored}
         ruled, *others = lessons(index)
-        assert (ruled.count, ruled.status, ruled.fix, matcher_of(ruled)) == (5, "RESOLVED", "Ran python3", "python")
+        assert (ruled.count, ruled.status, ruled.fix, ruled.matcher) == (5, "RESOLVED", "Ran python3", "python")
         assert [(rule.lesson.id, rule.stands) for rule in all_rules(index)] == [(ruled.id, True)]
         assert {lesson.summary: (lesson.count, lesson.status) for lesson in others} == {
             "Keep commits small": (2, "NEEDS_FIX"),

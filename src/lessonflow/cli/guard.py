@@ -1,5 +1,6 @@
 import time
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 
 from lessonflow import views
 from lessonflow.cli.output import show, table
@@ -7,7 +8,7 @@ from lessonflow.errors import LessonflowError
 from lessonflow.home import project_at
 from lessonflow.journal.index import Index
 from lessonflow.learning.cards import advice_of
-from lessonflow.learning.guards import BackTest, matcher_of, propose
+from lessonflow.learning.guards import BackTest, propose
 from lessonflow.learning.lesson import Lesson
 from lessonflow.learning.lessons import decision, find, lessons
 
@@ -36,11 +37,11 @@ def run(args: Namespace) -> None:
 def _one(args: Namespace, index: Index, lesson: Lesson) -> None:
     if args.on and not advice_of(lesson):
         raise LessonflowError(f"a guard gives the fix as its reason, so first `lessonflow resolve {lesson.id}`")
-    test = None if args.off else propose(index, lesson, args.match or matcher_of(lesson))
+    test = None if args.off else propose(index, lesson, args.match or lesson.matcher)
     if (args.on or args.off) and not args.dry_run:
         index.record([decision("guard", lesson, matcher=test.matcher if test else "")])
         views.refresh_recall(index)
-    is_on = bool(matcher_of(find(index, lesson.id)))
+    is_on = bool(find(index, lesson.id).matcher)
     state = "The guard is on." if is_on else f"The guard is off; `lessonflow guard {lesson.id} --on` turns it on."
     data = {"lesson": lesson.id, "on": is_on} | (test._asdict() if test else {})
     show(args, data, [*(_described(test) if test else []), state])
@@ -49,20 +50,11 @@ def _one(args: Namespace, index: Index, lesson: Lesson) -> None:
 def _overview(args: Namespace, index: Index) -> None:
     from lessonflow.rules.proof import proofs
 
-    rows = [(one.id, "on", matcher_of(one), one.summary) for one in lessons(index, "decided") if matcher_of(one)]
-    for proof in proofs(index, time.time()):
-        if proof.verdict == "regressed" and not matcher_of(proof.rule.lesson):
-            try:
-                rows.append(
-                    (
-                        proof.rule.lesson.id,
-                        "proposed",
-                        propose(index, proof.rule.lesson).matcher,
-                        proof.rule.lesson.summary,
-                    )
-                )
-            except LessonflowError:
-                continue  # Its mistake does not show in the command.
+    rows = [(one.id, "on", one.matcher, one.summary) for one in lessons(index, "decided") if one.matcher]
+    regressed = [proof.lesson for proof in proofs(index, time.time()) if proof.verdict == "regressed"]
+    for lesson in (one for one in regressed if not one.matcher):
+        with suppress(LessonflowError):  # Its mistake does not show in the command.
+            rows.append((lesson.id, "proposed", propose(index, lesson).matcher, lesson.summary))
     names = ("lesson", "state", "matcher", "summary")
     lines = table([[name.upper() for name in names], *rows]) if rows else ["No guard is on, and no rule calls for one."]
     show(args, [dict(zip(names, row, strict=True)) for row in rows], lines)

@@ -5,7 +5,7 @@ import sys
 import time
 
 from lessonflow.lean import disk, jsontext
-from lessonflow.project import Project
+from lessonflow.project import CONFIG_FILE, Project
 
 ENVIRONMENT_FILE = "environment"
 ESSENTIAL = ("HOME", "PATH", "LANG", "TMPDIR", "SSH_AUTH_SOCK", "USERPROFILE", "SYSTEMROOT", "TEMP")
@@ -38,6 +38,6 @@ def share_soon(project: Project) -> None:
     mark = project.file("last-shared")
     if os.path.exists(mark) and 0 <= time.time() - os.path.getmtime(mark) < _SHARE_EVERY:
         return
-    if b"sync" in disk.read(os.path.join(project.home, "config.toml")).lower():
+    if b"sync" in disk.read(os.path.join(project.home, CONFIG_FILE)).lower():
         disk.overwrite(mark, b"\n")
         start(project)

@@ -2,7 +2,9 @@
 
 import re
 
-_UNSPACED_LETTER = "([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff])"
+from lessonflow.learning.similar import UNSPACED
+
+_UNSPACED_LETTER = f"([{UNSPACED}])"
 
 
 def searchable(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from lessonflow.learning.causes import cause
 
-VERSION = 6_000 + cause.VERSION
+VERSION = 7_000 + cause.VERSION
 
 TABLES = """
 CREATE TABLE segments (name TEXT PRIMARY KEY, indexed INTEGER NOT NULL, checksum INTEGER NOT NULL);
@@ -28,7 +28,6 @@ CREATE INDEX causes_by_lesson ON causes (lesson);
 CREATE TABLE links (cause TEXT, other TEXT, merged_into INTEGER, PRIMARY KEY (cause, other)) WITHOUT ROWID;
 CREATE TABLE wordings (key TEXT, cause TEXT, wording TEXT, PRIMARY KEY (key, cause)) WITHOUT ROWID;
 CREATE TABLE decisions (cause TEXT, ts TEXT, id TEXT, kind TEXT, body TEXT, PRIMARY KEY (cause, ts, id));
-CREATE INDEX decisions_by_id ON decisions (id);
 
 -- `body` is the Lesson as JSON, and `card` what the hook needs of it. The other columns are there to select by.
 CREATE TABLE lessons (

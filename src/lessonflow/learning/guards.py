@@ -37,11 +37,6 @@ class BackTest(NamedTuple):
         return self.failures_stopped - _GOOD_CALL_COST * self.good_calls_stopped
 
 
-def matcher_of(lesson: Lesson) -> str:
-    """The matcher of the lesson's guard, or nothing when it is off."""
-    return str(lesson.decisions.get("guard", {}).get("matcher", ""))
-
-
 def propose(index: Index, lesson: Lesson, matcher: str = "") -> BackTest:
     """Back-test the given matcher, or find the one that stops the most of this lesson's failures and least else."""
     events = list(occurrences(index, lesson, _FAILURES_READ))

@@ -48,6 +48,11 @@ class Lesson(NamedTuple):
     decisions: dict[str, Event]
     """The latest local decision of each kind."""
 
+    @property
+    def matcher(self) -> str:
+        """The matcher of its guard, on one line, or nothing when that is off."""
+        return " ".join(self.decisions.get("guard", {}).get("matcher", "").split())
+
     def reference(self) -> dict[str, Any]:
         return {"lesson": self.id, "kind": self.kind, "summary": self.summary, "events": self.anchors}
 

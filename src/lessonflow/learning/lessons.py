@@ -34,12 +34,6 @@ def find(index: Index, lesson_id: str) -> Lesson:
     return found[0]
 
 
-def about(index: Index, decision: Event) -> Lesson | None:
-    """The lesson that a decision concerns today."""
-    where = "id IN (SELECT lesson FROM causes WHERE id = (SELECT cause FROM decisions WHERE id = ?))"
-    return next(iter(_selected(index, where, (decision["id"],), 1)), None)
-
-
 def occurrences(index: Index, lesson: Lesson, latest: int = -1) -> Iterator[Event]:
     """The lesson's events, or the latest few, oldest first."""
     return index.events(

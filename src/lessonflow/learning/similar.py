@@ -3,10 +3,10 @@
 from lessonflow.lean.patterns import Pattern
 
 # Scripts written without spaces (Thai, kana, Han) are matched by pairs of characters.
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 # `\w` alone would cut words of Indic and Arabic scripts at their vowel signs.
-_LETTER = f"(?:[^\\W{_UNSPACED}]|[\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0966-\u0dff])"
-_WORD = Pattern(rf"[{_UNSPACED}]++|(?:(?<![\w.-])(?:--?|\.))?{_LETTER}++(?:[./'-]{_LETTER}++)*+")
+_LETTER = f"(?:[^\\W{UNSPACED}]|[\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0966-\u0dff])"
+_WORD = Pattern(rf"[{UNSPACED}]++|(?:(?<![\w.-])(?:--?|\.))?{_LETTER}++(?:[./'-]{_LETTER}++)*+")
 
 _STOP_WORDS = frozenset(
     """

@@ -1,6 +1,7 @@
 """Whether a Prevention tells an agent anything that it could act on."""
 
 from lessonflow.lean.patterns import Pattern
+from lessonflow.learning.similar import UNSPACED
 
 # Advice to try harder. It says nothing by itself, and raises the bar for the rest of the sentence.
 _EXHORTATION = Pattern(
@@ -17,7 +18,7 @@ _PLACEHOLDER = Pattern(
 _CODE = Pattern(r"`[^`]{2,}`|(?<![\w-])--?[a-z]|\w[/_=\\]\w|\w\w\.[a-z]{2,4}\b|\w\(\)|\$\w")
 _WORD = Pattern(r"[^\W\d_][\w+#]*")
 _ENDING = Pattern(r"(?:ing|ed|es|ly|s|e|d)$")
-_UNSPACED = Pattern("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]{1,3}")
+_UNSPACED = Pattern(f"[{UNSPACED}]{{1,3}}")
 _GENERAL_WORDS = """
     a about above accordingly accurate action add advance after again agent ahead all already also always am an and
     any anymore anything apply applied approach appropriate are around as ask assume assumption at attempt avoid aware

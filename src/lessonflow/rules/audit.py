@@ -91,7 +91,7 @@ def _regression(index: Index, proof: Proof) -> Remark:
     lesson, after = proof.lesson, proof.after
     keeps_on = proof.since > proof.rule.since or after.affected >= _KEEPS_REGRESSING
     is_command = any(command_of(event.get("input", "")) for event in occurrences(index, lesson, latest=5))
-    needs_guard = keeps_on and is_command and not lesson.decisions.get("guard", {}).get("matcher")
+    needs_guard = keeps_on and is_command and not lesson.matcher
     command = f"lessonflow guard {lesson.id}" if needs_guard else resolve_command(lesson)
     return Remark(lesson.id, proof.rule.text, f"back in {after.affected} of {after.sessions} sessions", command)
 
